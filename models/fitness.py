@@ -1,0 +1,115 @@
+"""The three fitness models of Ergün and Rodgers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .model import Model, count
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Additive(Model, word="additive"):
+    r"""Preferential attachment with a random head start (Ergün and Rodgers' model A).
+
+    Growth starts from a complete graph on ℓ + 1 nodes. Each newcomer links to ℓ distinct older
+    nodes, drawn one after another in proportion to :math:`r + \eta`, where r counts the links that
+    a node has received. The exponent is :math:`2 + \langle\eta\rangle/\ell`, and η = ℓ is the
+    Barabási–Albert model.
+
+    Parameters
+    ----------
+    eta : law
+        The additive fitness η > 0.
+    links : int
+        The links ℓ that each newcomer makes.
+
+    Examples
+    --------
+    >>> from netgrowth import models
+    >>> models.Additive(eta="exponential(2)", links=3)
+    additive(eta=exponential(2), links=3)
+    """
+
+    eta: Any
+    links: Any = 1
+
+    def __post_init__(self) -> None:
+        self._law("eta")
+        self._set(links=count("links", self.links))
+        self._check_names()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Multiplicative(Model, word="multiplicative"):
+    r"""Preferential attachment at a random rate (Ergün and Rodgers' model B).
+
+    As `Additive`, but a node that has received r links is drawn in proportion to
+    :math:`\zeta r + \eta`.
+
+    Parameters
+    ----------
+    zeta : law
+        The multiplicative fitness ζ ≥ 0.
+    eta : law, optional
+        The additive fitness η > 0. It may depend on ``zeta``. The default is η = ℓζ, the
+        Bianconi–Barabási model, in which the rate is ζ times the degree.
+    links : int
+        The links ℓ that each newcomer makes.
+
+    Examples
+    --------
+    >>> from netgrowth import models
+    >>> models.Multiplicative(zeta="power(2)", eta="uniform(0, zeta)")
+    multiplicative(zeta=power(2), eta=uniform(0, zeta), links=1)
+    """
+
+    variable = "zeta"
+    zeta: Any
+    eta: Any = None
+    links: Any = 1
+
+    def __post_init__(self) -> None:
+        self._law("zeta", zero=self.eta is not None)
+        if self.eta is not None:
+            self._law("eta", first="zeta")
+        self._set(links=count("links", self.links))
+        self._check_names(may_depend="eta")
+
+    def complete(self, values: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        return values if "eta" in values else values | {"eta": self.links * values["zeta"]}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Directed(Model, word="directed"):
+    r"""A directed network in which links join old nodes (Ergün and Rodgers' model C).
+
+    Growth starts from one node. With probability p a step adds an isolated node. Otherwise it adds
+    a link, whose target is drawn in proportion to :math:`\alpha(i+1)` and whose source in
+    proportion to :math:`\beta(j+1)`, for indegree i and outdegree j. Loops and repeats stay.
+
+    Parameters
+    ----------
+    p : float
+        The share of steps that add a node, in (0, 1).
+    alpha, beta : law
+        The positive fitnesses for incoming and outgoing links. `beta` may depend on ``alpha``.
+
+    Examples
+    --------
+    >>> from netgrowth import models
+    >>> models.Directed(p=0.2, alpha="power(2)", beta="alpha")
+    directed(p=0.2, alpha=power(2), beta=alpha)
+    """
+
+    directed = repeats = True
+    variable = "alpha"
+    p: Any
+    alpha: Any
+    beta: Any
+
+    def __post_init__(self) -> None:
+        self._number("p", 0, 1)
+        self._law("alpha")
+        self._law("beta", first="alpha")
+        self._check_names(may_depend="beta")
