@@ -1,0 +1,23 @@
+"""The theory of a model: `derive` gives symbols and `solve` numbers. Nothing here is random."""
+
+from ..models import AccuracyError
+from . import linear, symbolic  # noqa: F401  (they register the models)
+from .degrees import DegreeLaw
+from .sides import NoStationaryLaw, Pair
+from .solution import Solution, solve
+from .steps import Derivation, derive
+from .tables import table
+from .tails import Tail
+
+__all__ = [
+    "AccuracyError",
+    "DegreeLaw",
+    "Derivation",
+    "NoStationaryLaw",
+    "Pair",
+    "Solution",
+    "Tail",
+    "derive",
+    "solve",
+    "table",
+]

@@ -1,0 +1,349 @@
+"""The derivation of one side of a linear model."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from ..models import AccuracyError, Beta, Model, Power
+from ..models.expressions import Expr, sym
+from ..models.laws import Fixed, Observed
+from . import symbolic_tails, tails
+from .chain import Chain
+from .closed_forms import average, expectation, load
+from .moment import Equation, Root
+from .sides import Side
+from .steps import Step, equals, fresh, verify
+from .tails import Tail
+
+_MOST_ATOMS = 200
+
+
+def _simplest(expr: Expr) -> Expr:
+    return min(sym.expand(expr), sym.factor(expr), expr, key=sym.count_ops)
+
+
+def _tidy_log(argument: Expr) -> Expr:
+    return sym.log(sym.cancel(argument) if argument.is_rational_function() else argument)
+
+
+class SymbolicSide:
+    """One side in symbols, with its degree called `degree` and its reduced moment `moment`."""
+
+    def __init__(self, model: Model, side: Side, degree: str, moment: str) -> None:
+        self.model, self.side = model, side
+        self.m, self.k = fresh(moment, model), fresh(degree, model)
+        self.mu = self.m / side.flux
+        for law in (side.first, side.second):
+            if isinstance(law, Observed) and len(law.values) > _MOST_ATOMS:
+                raise ValueError(
+                    f"A derivation is limited to {_MOST_ATOMS} distinct values, but got "
+                    f"{len(law.values):,}. Use unknown() for that law here, and solve for numbers."
+                )
+        if side.tied:
+            self.zeta = self.eta = fresh(side.names[1], model)
+        else:
+            self.zeta = side.first.value if isinstance(side.first, Fixed) else side.symbol
+            self.eta = fresh(side.names[1], model)
+            if isinstance(side.second, Fixed):
+                self.eta = side.second.value.xreplace({side.symbol: self.zeta})
+        self.rate = _simplest(self.zeta * (self.k - side.offset) + self.eta)
+        self.chain = Chain(
+            self.rate, self.k, side.offset, side.flux, side.arrivals, self.m, fresh("t", model)
+        )
+        if not side.unknown:
+            side.require_bounded()
+            if side.second.mean == sym.oo:
+                raise side.infinite_mean()
+
+    @cached_property
+    def root(self) -> Root | None:
+        """The numerical root, which settles the phase where the model has no free constants."""
+        return None if self.model.names or self.side.unknown else Equation(self.side).root()
+
+    def mean(self, expr: Expr) -> Expr:
+        """The mean of an expression over the joint law."""
+        side = self.side
+        if isinstance(side.second, Fixed) and not side.tied:
+            return average(side.first, side.symbol, expr)
+        if side.second.unknown and not isinstance(side.first, Fixed):  # it may depend on the first
+            return expectation(expr, side.symbol, self.eta)
+        return average(side.first, side.symbol, average(side.second, self.eta, expr))
+
+    def _load(self, mu: Expr) -> Expr:
+        """E[η/(μ − ζ)], in closed form where there is one."""
+        side = self.side
+        per_class = self.eta / (mu - self.zeta)
+        if side.unknown or (side.tied and side.first.pieces and side.second.pieces):
+            return self.mean(per_class)
+        return sym.Add(*(load(term, side.symbol, mu) for term in side.terms()))
+
+    @cached_property
+    def moment_equation(self) -> Expr:
+        """The implicit equation, with the mean taken and the terms free of m on the right."""
+        verify("implicit equation", self.chain.mean_received - self.eta / (self.mu - self.zeta))
+        mu = sym.Dummy()
+        left = self._load(mu)
+        if left.has(sym.log):
+            left = sym.collect(sym.expand_mul(left, deep=False), left.atoms(sym.log), sym.factor)
+        constant, rest = left.as_independent(mu, as_Add=True)
+        rest = rest.xreplace({mu: self.mu}).replace(sym.log, _tidy_log)
+        return equals(rest, self.side.links - constant)
+
+    @cached_property
+    def polynomial(self) -> Expr | None:
+        """For a discrete law, the polynomial whose largest root is m."""
+        residual = self.moment_equation.lhs - self.moment_equation.rhs
+        if len(sym.Add.make_args(residual)) > 13 or not residual.is_rational_function(self.m):
+            return None
+        if any(open_mean.has(self.m) for open_mean in residual.atoms(sym.Integral)):
+            return None
+        polynomial = sym.Poly(sym.numer(sym.together(residual)), self.m)
+        return sym.collect(sym.expand(polynomial.monic().as_expr()), self.m, sym.factor)
+
+    @cached_property
+    def threshold(self) -> Expr:
+        """E[η/(ζ* − ζ)]/ℓ, where it is finite. Links condense where it is below 1."""
+        if not self.side.unknown and not self.side.first.pieces and not self.side.tied:
+            return sym.oo  # whichever atom is the largest
+        value = self._load(self._top) / self.side.links
+        return sym.oo if value.has(sym.zoo, sym.oo, sym.nan) else sym.factor_terms(value)
+
+    @property
+    def _top(self) -> Expr:
+        open_ended = self.side.unknown if self.side.tied else self.side.first.unknown
+        return fresh(f"{self.zeta}_max", self.model) if open_ended else self.side.top
+
+    @cached_property
+    def reduced_moment(self) -> Expr:
+        """m in closed form, or the symbol m."""
+        if self.root and self.root.phase != "regular":
+            return self.side.flux * self.side.top
+        if self.polynomial is not None:
+            return self._largest_root(sym.Poly(self.polynomial, self.m))
+        # One logarithm with a constant factor, as for uniform laws, can be inverted.
+        factor, rest = self.moment_equation.lhs.as_independent(self.m, as_Add=False)
+        if not isinstance(rest, sym.log):
+            return self.m
+        decay = sym.Dummy()
+        top, bottom = sym.fraction(rest.args[0])
+        line = sym.expand(bottom - decay * top)
+        result = sym.factor_terms(-line.xreplace({self.m: 0})) / line.diff(self.m)
+        verify("closed form", rest.args[0].xreplace({self.m: result}) - 1 / decay)
+        return result.xreplace({decay: sym.exp(-self.moment_equation.rhs / factor)})
+
+    def _largest_root(self, polynomial: Expr) -> Expr:
+        _, b, *c = polynomial.all_coeffs()
+        if polynomial.degree() > 2:
+            exact = polynomial.domain.is_QQ or polynomial.domain.is_ZZ
+            return sym.CRootOf(polynomial, -1) if exact else self.m
+        result = (sym.sqrt(sym.factor(b**2 - 4 * c[0])) - b) / 2 if c else _simplest(-b)
+        verify("closed form", polynomial.as_expr().xreplace({self.m: result}))
+        return result
+
+    def solved(self, expr: Expr) -> Expr:
+        """`expr` with the closed form of m in it."""
+        return expr.xreplace({self.m: self.reduced_moment})
+
+    @cached_property
+    def distribution(self) -> Expr:
+        """The share of a class's nodes at each degree."""
+        result = self.solved(self.chain.distribution)
+        result = result.replace(sym.gamma, lambda argument: sym.gamma(sym.expand(argument)))
+        shifts = [gamma.args[0] - self.k for gamma in result.atoms(sym.gamma)]
+        whole = shifts and all(shift.is_Integer and abs(shift) < 9 for shift in shifts)
+        return sym.factor(sym.expand_func(result)) if whole else result
+
+    @property
+    def class_tail(self) -> Tail:
+        """The large-k form of one class."""
+        return self._solved_tail(self.chain.tail)
+
+    def _solved_tail(self, tail: Tail) -> Tail:
+        exponent = self.solved(tail.exponent)
+        tidy = exponent if exponent.has(sym.exp) else _simplest(exponent)
+        constant = self.solved(tail.constant).replace(
+            lambda e: isinstance(e, sym.beta) and all(a.is_Integer and a < 50 for a in e.args),
+            sym.expand_func,
+        )
+        return Tail(tidy, tail.log_power, constant)
+
+    @cached_property
+    def _own_exponent(self) -> Expr:
+        top = self._top
+        return sym.oo if top == 0 else self._solved_tail(Tail(1 + self.mu / top, 0, top)).exponent
+
+    @cached_property
+    def _heavy_eta(self) -> tuple[Expr, Expr | None] | None:
+        """η's heaviest tail, unless it is known to be lighter than the fittest nodes' tail."""
+        powers = symbolic_tails.eta_powers(self.side)
+        s = sym.Min(*(power for power, _ in powers))
+        if self.root and (powers or self.side.top):
+            gamma = tails.exponent(self.side, self.root.mu)
+            own = 1 + self.root.mu / float(self.side.top) if self.side.top else float("inf")
+            if abs(min(own, float(s)) - gamma) > 1e-9:
+                raise AccuracyError(f"The tail of eta has no closed form. solve gives {gamma}.")
+            if float(s) > own + 1e-9:
+                return None
+        if not powers:
+            return None
+        constants = [constant for power, constant in powers if power == s]
+        return s, sym.Add(*constants) if constants and None not in constants else None
+
+    @cached_property
+    def exponent(self) -> Expr:
+        """γ for the whole network."""
+        if self._heavy_eta is None:
+            return self._own_exponent
+        return self._heavy_eta[0] if self.root else sym.Min(self._heavy_eta[0], self._own_exponent)
+
+    @cached_property
+    def tail(self) -> Tail:
+        """The large-k form of the whole network."""
+        side = self.side
+        if self.exponent == sym.oo:
+            return self.chain.tail
+        if side.unknown:
+            if self.zeta == side.symbol or side.tied:  # for a density c·(ζ* − ζ)^θ at the top
+                theta, constant = fresh("theta", self.model), fresh("C", self.model)
+                return Tail(self.exponent, theta + 1, constant)
+            return Tail(self.exponent, sym.S.Zero, self.solved(self.mean(self.chain.tail.constant)))
+        if self._heavy_eta is None:
+            return self._solved_tail(
+                symbolic_tails.from_fittest(side, self.mu, fresh("eta", self.model))
+            )
+        s, constant = self._heavy_eta
+        if self.root and side.top and abs(1 + self.root.mu / float(side.top) - float(s)) < 1e-9:
+            return symbolic_tails.from_both(side, s, constant)
+        heavy = self._solved_tail(symbolic_tails.from_eta(side, self.mu, s, constant))
+        if self.root or not side.top:
+            return heavy
+        light = self._solved_tail(
+            symbolic_tails.from_fittest(side, self.mu, fresh("eta", self.model))
+        )
+        cases = (s < self._own_exponent, s > self._own_exponent)
+        power = sym.Piecewise((heavy.log_power, cases[0]), (light.log_power, cases[1]))
+        constant = sym.Piecewise((heavy.constant, cases[0]), (light.constant, cases[1]))
+        return Tail(self.exponent, power, constant)
+
+    @cached_property
+    def critical(self) -> dict[Expr, Expr]:
+        """The value of each free constant at which links condense, where that is simple."""
+        found = {}
+        excess = sym.numer(sym.together(self.threshold - 1))
+        symbols = () if excess.has(sym.Max) else self.threshold.free_symbols
+        for symbol in sorted(symbols, key=str):
+            slope = excess.diff(symbol)
+            if symbol.name in self.model.names and slope != 0 and not slope.has(symbol):
+                found[symbol] = sym.expand(-excess.xreplace({symbol: 0}) / slope)
+        return found
+
+    def limit(self, name: str, point: Expr) -> Expr:
+        """m as a constant tends to `point`, where that gathers a beta or power law at one end."""
+        side = self.side
+        symbols = {symbol.name: symbol for symbol in side.first.mean.free_symbols}
+        if side.tied or not isinstance(side.first, Beta | Power) or name not in symbols:
+            raise ValueError(f"A limit needs {name} to be a parameter of a beta or power law.")
+        end = sym.limit(side.first.mean, symbols[name], point)
+        if end not in (0, 1) or name in side.second.names or side.links.has(symbols[name]):
+            raise ValueError(
+                f"The law does not gather at an end there. Use with_values({name}=...)."
+            )
+        # The root for a single atom, unless the few nodes that are left near ζ* hold μ above it.
+        excess = sym.factor(side.at(side.second.mean, end) / side.links)
+        return sym.cancel(side.flux * (1 + excess if end == 1 else sym.Max(1, excess)))
+
+    def steps(self) -> Iterator[Step]:
+        """The steps in order."""
+        chain, k = self.chain, self.k
+        share = chain.share(k)
+        yield Step(
+            "Rate equation",
+            "N counts the nodes of one fitness class, per unit of that class's probability, and M "
+            "is the total rate. Nodes enter a degree from the one below, leave it, or arrive.",
+            (equals(sym.Function("A")(k), self.rate), chain.rate_equation),
+        )
+        yield Step(
+            "Moments",
+            "Each step adds nodes and links at a steady pace, so the counts and their moments "
+            "grow in proportion to time. This defines the reduced moment.",
+            chain.ansatz,
+        )
+        yield Step("Recurrence", "Substituting these removes time.", (chain.recurrence,))
+        yield Step(
+            "Solution",
+            "The product of the recurrence's ratios gives the degree law of the class.",
+            (equals(share, chain.distribution),),
+        )
+        if chain.tail.exponent != sym.oo:
+            yield Step(
+                "Large degrees",
+                "A ratio of gamma functions tends to a power, so to leading order",
+                (equals(share, chain.tail.constant * k**-chain.tail.exponent),),
+            )
+        yield Step(
+            "Implicit equation",
+            "The first moment of the recurrence gives the mean of the links that the class "
+            "receives. Over all classes it must equal the links per node.",
+            (equals(sym.Symbol("rbar"), chain.mean_received), self.moment_equation),
+        )
+        yield from self._solution_steps()
+        yield self._tail_step()
+
+    def _solution_steps(self) -> Iterator[Step]:
+        side, root = self.side, self.root
+        result = equals(self.m, self.reduced_moment)
+        if root and root.phase != "regular":
+            yield Step(
+                "No root",
+                "The equation has no root above the largest fitness, and the phase is "
+                f"{root.phase}. The reduced moment sticks there, and the links left over "
+                "condense on the fittest.",
+                (result, equals(sym.Symbol("condensate"), 1 - self.threshold)),
+            )
+        elif self.polynomial is not None and sym.degree(self.polynomial, self.m) > 1:
+            found = () if self.reduced_moment == self.m else (result,)
+            sentence = "Clearing fractions gives a polynomial, of which we need the largest root."
+            yield Step("Closed form", sentence, (equals(self.polynomial, 0), *found))
+        elif self.reduced_moment != self.m:
+            yield Step("Closed form", "The equation can be solved.", (result,))
+        elif root:
+            value = side.flux * sym.Float(root.mu, 11)
+            sentence = "There is no closed form. The root above the largest fitness is"
+            yield Step("Root", sentence, (equals(self.m, value),))
+        elif self.threshold != sym.oo:
+            yield Step(
+                "Phase",
+                "There is a root above the largest fitness if this mean diverges or its value L is "
+                "above 1. Otherwise the reduced moment sticks there, and 1 - L of the links "
+                "condense.",
+                (
+                    equals(fresh("L", self.model), self.threshold),
+                    *(equals(sym.Symbol(f"{s}_c"), value) for s, value in self.critical.items()),
+                ),
+            )
+        if isinstance(side.first, Power) and side.first.a.is_Symbol and not side.tied:
+            a = side.first.a
+            if a.name not in side.second.names and not side.links.has(a) and not side.unknown:
+                m = sym.Function(self.m.name)(a)
+                ends = [(sym.Limit(m, a, end), self.limit(a.name, end)) for end in (0, sym.oo)]
+                sentence = "At either extreme the law gathers at one end of its support."
+                yield Step("Limits", sentence, tuple(equals(*end) for end in ends))
+
+    def _tail_step(self) -> Step:
+        gamma, k = fresh("gamma", self.model), self.k
+        try:
+            equations = [equals(gamma, self.exponent)]
+        except AccuracyError as error:
+            return Step("Tail", str(error), ())
+        if self.exponent == sym.oo:
+            return Step("Tail", "The degree law falls faster than any power.", tuple(equations))
+        sentence = "The fittest classes set the network's tail, unless that of eta is heavier."
+        if self._heavy_eta and not self.root:
+            sentence += " The mean of eta must be finite."
+        try:
+            constant = fresh("C", self.model)
+            form = constant * k**-gamma / sym.log(k) ** self.tail.log_power
+            equations.append(equals(sym.Function("P")(k), form))
+            equations += [equals(constant, self.tail.constant)] * (self.tail.constant != constant)
+        except AccuracyError as error:
+            sentence += f" {error}"
+        return Step("Tail", sentence, tuple(equations))

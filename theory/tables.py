@@ -1,0 +1,72 @@
+"""Solutions over a grid of parameters."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..models import Model
+from ..models.model import as_model, grid, label
+from .sides import NoStationaryLaw
+from .solution import solve
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def rows(
+    model: Model | str,
+    vary: Mapping[str, Any] | None,
+    n: int | None = None,
+    digits: int | None = None,
+) -> list[dict[str, Any]]:
+    """The rows of `table`, without pandas, which takes longer to import than they do to solve."""
+    model, found, failure = as_model(model), [], None
+    for point in grid(vary):
+        try:
+            results = solve(model.with_values(**point), n, digits).row()
+        except NoStationaryLaw as error:
+            results, failure = None, error
+        found.append(({name: label(value) for name, value in point.items()}, results))
+    columns = next((results for _, results in found if results), None)
+    if columns is None:
+        raise failure or NoStationaryLaw()
+    absent = {name: "none" if name.startswith("phase") else float("nan") for name in columns}
+    return [labels | (results or absent) for labels, results in found]
+
+
+def table(
+    model: Model | str,
+    vary: Mapping[str, Any] | None = None,
+    n: int | None = None,
+    digits: int | None = None,
+) -> "pd.DataFrame":
+    """Solve a model at every point of a grid.
+
+    Parameters
+    ----------
+    model : Model or str
+    vary : dict
+        Values for fields of the model or for free constants in it.
+    n, digits : int, optional
+        As for `solve`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each point. A point with no stationary law has the phase ``"none"`` and NaN.
+
+    Examples
+    --------
+    >>> from netgrowth import theory
+    >>> theory.table("multiplicative(zeta=beta(1, b))", vary={"b": [1, 2, 3]}).round(3)
+       b  reduced_moment  exponent      phase  condensate
+    0  1           1.255     2.255    regular         0.0
+    1  2           1.000     2.000   critical         0.0
+    2  3           1.000     2.000  condensed         0.5
+    """
+    import pandas as pd
+
+    from ..models.results import package_version
+
+    frame = pd.DataFrame(rows(model, vary, n, digits))
+    frame.attrs = {"model": str(as_model(model)), "seed": None, "version": package_version()}
+    return frame
