@@ -1,0 +1,98 @@
+"""A network in other libraries' types, and in files."""
+
+import importlib
+from contextlib import ExitStack
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .files import check_writable, replacing
+
+if TYPE_CHECKING:
+    from .network import Network
+
+_SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": " "}
+
+
+def optional(module: str, extra: str) -> Any:
+    """Import a module that comes with an extra."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise ImportError(
+            f"This needs {module}. Run `pip install {module}`, or install netgrowth's [{extra}] "
+            "extra."
+        ) from None
+
+
+def to_networkx(network: "Network") -> Any:
+    """See `Network.to_networkx`."""
+    networkx = optional("networkx", "graphs")
+    kind = ("Multi" if network.model.repeats else "") + ("DiGraph" if network.directed else "Graph")
+    graph = getattr(networkx, kind)()
+    graph.add_nodes_from(zip(network.nodes.index, network.nodes.to_dict("records"), strict=True))
+    graph.add_edges_from(zip(*network.edges.T.tolist(), strict=True))
+    return graph
+
+
+def to_igraph(network: "Network") -> Any:
+    """See `Network.to_igraph`."""
+    graph = optional("igraph", "graphs").Graph(n=network.n, directed=network.directed)
+    graph.add_edges(zip(*network.edges.T.tolist(), strict=True))
+    for name, column in network.nodes.items():
+        graph.vs[name] = column.tolist()
+    return graph
+
+
+def to_scipy(network: "Network") -> Any:
+    """See `Network.to_scipy`."""
+    from scipy import sparse
+
+    ones = np.ones(len(network.edges), np.int64)
+    matrix = sparse.csr_array((ones, tuple(network.edges.T)), shape=(network.n, network.n))
+    return matrix if network.directed else matrix + matrix.T
+
+
+def table_format(path: str | PathLike[str]) -> dict[str, Any]:
+    """DuckDB's options for the format that a file's name asks for; none for Parquet."""
+    name = Path(path).name.lower()
+    separator = _SEPARATORS.get(Path(name.removesuffix(".gz")).suffix)
+    if separator:
+        return {"sep": separator, "compression": "gzip" if name.endswith(".gz") else "none"}
+    if not name.endswith(".parquet"):
+        raise ValueError(
+            f"Cannot tell a format from the name {path}. End it in .csv, .tsv, .txt, any of those "
+            "with .gz, or .parquet."
+        )
+    return {}
+
+
+def check_paths(path: str | PathLike[str], nodes: str | PathLike[str] | None) -> None:
+    """Refuse names that `write` could not use."""
+    for name in (path, nodes) if nodes else (path,):
+        table_format(name)
+        check_writable(name)
+    if nodes and Path(nodes).resolve() == Path(path).resolve():
+        raise ValueError(f"The edges and the nodes cannot both go to {path}. Give two names.")
+
+
+def write(network: "Network", path: str | PathLike[str], nodes: str | PathLike[str] | None) -> None:
+    """See `Network.write`."""
+    import duckdb
+    import pandas as pd
+
+    check_paths(path, nodes)
+    tables = [(path, pd.DataFrame(network.edges, columns=["source", "target"], copy=False))]
+    if nodes:
+        tables.append((nodes, network.nodes.reset_index()))
+    with ExitStack() as stack, duckdb.connect() as database:
+        for name, table in tables:
+            draft, options = str(stack.enter_context(replacing(name))), table_format(name)
+            relation = database.from_df(table)
+            try:
+                save = relation.write_csv if options else relation.write_parquet
+                save(draft, use_tmp_file=False, **options)
+            except duckdb.IOException as error:
+                raise OSError(f"Cannot write {name}: {error}") from None

@@ -1,0 +1,50 @@
+"""How kernels are compiled and cached."""
+
+import hashlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import event
+
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_DIGEST = hashlib.sha256(_SOURCES).hexdigest()[:12]
+_njit: Any = numba.njit
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that Python calls. It allocates nothing, so it counts no references."""
+    # Numba's cache looks only at a function's own file. The name brings in its callees' files.
+    function.__qualname__ += f"_{_DIGEST}"
+    try:
+        return _njit(cache=True, _nrt=False, **_OPTIONS)(function)
+    except RuntimeError:  # there is no writable folder for a cache
+        return _njit(_nrt=False, **_OPTIONS)(function)
+
+
+def helper(function: Callable[..., Any]) -> Any:
+    """Compile a function that only kernels call."""
+    return _njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """A helper in an inner loop, where passing its arrays would cost more than its work."""
+    return _njit(_nrt=False, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+
+
+class _Announcer(event.Listener):
+    said = False
+
+    def on_start(self, event: Any) -> None:
+        if not self.said and event.data["dispatcher"].__module__.startswith("netgrowth."):
+            self.said = True
+            print("netgrowth: compiling the sampler, once only (a few seconds)", file=sys.stderr)
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

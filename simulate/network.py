@@ -1,0 +1,144 @@
+"""A network with its history."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..models.checks import whole_number
+from ..models.results import COLOURS, Result, new_axes, plain
+from . import exports
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network(Result):
+    """Nodes numbered from 0 in order of arrival, and the links between them.
+
+    Attributes
+    ----------
+    model : Model
+    n : int
+        The number of nodes.
+    edges : ndarray
+        A (source, target) row for each link in order of arrival, the start graph first. In an
+        undirected model the source is the newer node.
+    seed : int or SeedSequence
+        Passing it as `rng` grows this network again.
+
+    Examples
+    --------
+    >>> from netgrowth import simulate
+    >>> network = simulate.grow("multiplicative(zeta=uniform(0, 1))", 1000, rng=1)
+    >>> list(network.nodes.columns), len(network.at(100).edges)
+    (['zeta', 'eta', 'links_before'], 99)
+    """
+
+    model: Any
+    n: int
+    edges: np.ndarray
+    values: dict[str, np.ndarray] = field(default_factory=dict)  # one entry stands for all nodes
+    seed: Any = None
+    timing: tuple[np.ndarray, np.ndarray] | None = None  # links before and after each node's step
+
+    def __post_init__(self) -> None:
+        self.edges.flags.writeable = False  # the degrees are computed from it only once
+
+    @property
+    def directed(self) -> bool:
+        """Whether links have a direction."""
+        return self.model.directed
+
+    def _count(self, column: int) -> np.ndarray:
+        counts = np.zeros(self.n, np.int64)
+        np.add.at(counts, self.edges[:, column], 1)
+        counts.flags.writeable = False
+        return counts
+
+    @cached_property
+    def outdegree(self) -> np.ndarray:
+        """The links that each node has made."""
+        return self._count(0)
+
+    @cached_property
+    def indegree(self) -> np.ndarray:
+        """The links that each node has received."""
+        return self._count(1)
+
+    @cached_property
+    def degree(self) -> np.ndarray:
+        """The sum of indegree and outdegree."""
+        return self.indegree + self.outdegree
+
+    @cached_property
+    def _timing(self) -> tuple[np.ndarray, np.ndarray]:
+        if self.timing is not None:
+            return self.timing
+        newer = np.maximum(self.edges[:, 0], self.edges[:, 1])
+        counts = np.append(0, np.bincount(newer, minlength=self.n).cumsum())
+        return counts[:-1], counts[1:]
+
+    @property
+    def links_before(self) -> np.ndarray:
+        """The links that were present when each node arrived."""
+        return self._timing[0]
+
+    def value(self, name: str) -> np.ndarray:
+        """One column of `nodes`, as an array."""
+        return np.broadcast_to(self.values[name], self.n)
+
+    @cached_property
+    def nodes(self) -> "pd.DataFrame":
+        """A row for each node: the value of each of the model's laws, and `links_before`."""
+        import pandas as pd
+
+        columns = self.model.complete({name: self.value(name) for name in self.values})
+        frame = pd.DataFrame(columns | {"links_before": self.links_before})
+        return frame.rename_axis("node")
+
+    def at(self, t: int) -> "Network":
+        """The network as it stood at `t` nodes."""
+        t = whole_number("t", t, 1, self.n)
+        before, after = self._timing
+        values = {name: own[:t] for name, own in self.values.items()}
+        edges = self.edges[: after[t - 1]]
+        return replace(self, n=t, edges=edges, values=values, timing=(before[:t], after[:t]))
+
+    def to_networkx(self) -> Any:
+        """A networkx graph with the nodes' values. It is a multigraph where links can repeat."""
+        return exports.to_networkx(self)
+
+    def to_igraph(self) -> Any:
+        """An igraph graph with the nodes' values."""
+        return exports.to_igraph(self)
+
+    def to_scipy(self) -> Any:
+        """The adjacency matrix as a CSR array of link counts, symmetric for an undirected model."""
+        return exports.to_scipy(self)
+
+    def write(self, path: str | PathLike[str], nodes: str | PathLike[str] | None = None) -> None:
+        """Save the edges, and the node table if `nodes` names a file for it.
+
+        The name's ending gives the format: .csv, .tsv, .txt, any of those with .gz, or .parquet.
+        A file is written whole or not at all.
+        """
+        exports.write(self, path, nodes)
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the ccdf of the degrees on log-log axes, and return the axes."""
+        ax = ax or new_axes()
+        names = ("indegree", "outdegree") if self.directed else ("degree",)
+        for name, colour in zip(names, COLOURS, strict=False):
+            k, counts = np.unique(getattr(self, name), return_counts=True)
+            ccdf = counts[::-1].cumsum()[::-1] / self.n
+            ax.loglog(k[k > 0], ccdf[k > 0], ".", color=colour, label=name)
+        ax.set(xlabel="k", ylabel="P(K ≥ k)", title=plain(self.model))
+        ax.legend()
+        return ax
+
+    def summary(self) -> str:
+        return f"{self.model}: {self.n:,} nodes, {len(self.edges):,} links, seed {self.seed}"

@@ -1,0 +1,63 @@
+"""Running replicates on threads, in a way that Ctrl-C can stop."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+_thread = threading.local()
+
+
+def cores() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def slices(start: int, stop: int, size: int) -> Iterator[int]:
+    """The ends of successive stretches of work. A kernel can be stopped only between calls."""
+    for end in [*range(start + size, stop, size), stop]:
+        if getattr(_thread, "stop", None) and _thread.stop.is_set():
+            raise CancelledError
+        yield end
+
+
+@contextmanager
+def threads(workers: int | None = None) -> Iterator[ThreadPoolExecutor]:
+    """A pool whose running work is abandoned at its next slice when the block is left."""
+    stop = threading.Event()
+    pool = ThreadPoolExecutor(
+        workers or cores(), initializer=lambda: setattr(_thread, "stop", stop)
+    )
+    try:
+        yield pool
+    finally:
+        stop.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A function that advances a bar with the time left, which is shown only on a terminal."""
+    if not sys.stderr.isatty() or threading.current_thread() is not threading.main_thread():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda steps: bar.advance(task, steps)
+
+
+def run_all(work: Callable[[Any], T], items: Iterable[Any], description: str) -> list[T]:
+    """`work` on each item, in order, using every core."""
+    items, results = list(items), []
+    with threads() as pool, progress(description, len(items)) as advance:
+        for result in pool.map(work, items):
+            results.append(result)
+            advance(1)
+    return results
