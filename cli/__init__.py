@@ -1,0 +1,72 @@
+"""The `netgrowth` command."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+HELP = """Growing networks: derive the theory, solve it, simulate it, and check that they agree.
+
+Models:
+
+  additive(eta, links=1)
+  multiplicative(zeta, eta=links*zeta, links=1)
+  directed(p, alpha, beta)
+
+Laws:
+
+  a number   uniform(low, high)   beta(a, b)   power(a)   pareto(shape)
+  exponential(mean)   lognormal(mu, sigma)   gamma(shape, scale)
+  density(6*x*(1-x), 0, 1)   truncate(law, low, high)   unknown()
+  {0.2: 0.5, 1: 0.5}   {1: 0.1, uniform(0, 1): 0.9}
+
+A second fitness may use the first, as in eta=uniform(0, zeta). Any other name is a free constant.
+"""
+EXAMPLES = """Examples:
+
+  netgrowth solve "multiplicative(zeta=uniform(0,1))"
+  netgrowth derive "additive(eta=eta, links=l)"
+  netgrowth grow "directed(p=0.2, alpha=power(2), beta=1)" --n 1e6 --out edges.csv
+  netgrowth validate "multiplicative(zeta=uniform(0,1))" --plot check.png
+
+Exit status: 0 done or agrees, 1 disagrees, 2 bad input, 3 inconclusive.
+"""
+
+
+def _version() -> str:
+    from ..models.results import package_version
+
+    return package_version()
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    from cyclopts import App, CycloptsError
+
+    from .commands import COMMANDS
+
+    app = App(
+        name="netgrowth",
+        help=HELP,
+        help_epilogue=EXAMPLES,
+        help_format="plaintext",
+        version=_version,
+    )
+    for command in COMMANDS:
+        app.command(command, help_epilogue="")
+    try:
+        command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)
+        status = command(*bound.args, **bound.kwargs) or 0
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as head, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (CycloptsError, ValueError, TypeError, OSError, ImportError) as error:
+        print("netgrowth:", " ".join(str(error).split()), file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("netgrowth: out of memory. Use a smaller n.", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("netgrowth: stopped.", file=sys.stderr)
+        return 130
+    return status

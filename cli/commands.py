@@ -1,0 +1,155 @@
+"""The commands. Each imports only what it needs, so that it starts quickly."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from .options import Count, Format, ModelText, Nodes, Plot, Seed, Vary, picture, varied
+
+EXIT = {"agrees": 0, "disagrees": 1, "inconclusive": 3}
+
+
+def _show(rows: Any, format: Format) -> None:
+    from ..models.formats import render
+
+    print(render(rows if isinstance(rows, list) else rows.to_dict("records"), format))
+
+
+def solve(
+    model: ModelText,
+    /,
+    *,
+    vary: Vary = None,
+    n: Count = None,
+    digits: Count = None,
+    format: Format = "table",
+) -> None:
+    """Solve a model's theory: its reduced moment, exponent and phase.
+
+    Examples:
+
+      netgrowth solve "multiplicative(zeta=uniform(0,1))"
+      netgrowth solve "multiplicative(zeta=power(a))" --vary a=0.5,1,2 --format latex
+
+    Parameters
+    ----------
+    n
+        The number of nodes, for a model that has a finite-size theory.
+    digits
+        Significant digits, up to 500.
+    """
+    from .. import theory
+    from ..theory.tables import rows
+
+    if vary or format != "table":
+        _show(rows(model, varied(vary), n, digits), format)
+    else:
+        print(theory.solve(model, n, digits))
+
+
+def derive(model: ModelText, /, *, format: Format = "table") -> None:
+    """Derive a model's theory in symbols, step by step.
+
+    Examples:
+
+      netgrowth derive "additive(eta=eta, links=l)"
+      netgrowth derive "multiplicative(zeta=beta(1,b))" --format latex
+    """
+    from .. import theory
+
+    derivation = theory.derive(model)
+    if format in ("json", "csv"):
+        rows = [
+            {"step": step.title, "left": equation.lhs, "right": equation.rhs}
+            for step in derivation.steps
+            for equation in step.equations
+        ]
+        _show(rows, format)
+    else:
+        print(derivation if format == "table" else getattr(derivation, format)())
+
+
+def grow(
+    model: ModelText,
+    /,
+    *,
+    n: Nodes = 10_000,
+    seed: Seed = None,
+    out: Path | None = None,
+    nodes: Path | None = None,
+    plot: Plot = None,
+    format: Format = "table",
+) -> None:
+    """Grow one network, summarise it, and save it.
+
+    Examples:
+
+      netgrowth grow "additive(eta=2, links=2)" --n 1e6 --seed 1 --out edges.parquet
+      netgrowth grow "directed(p=0.2, alpha=power(2), beta=1)" --out edges.csv --nodes nodes.csv
+
+    Parameters
+    ----------
+    out
+        Save the edges here: .csv, .tsv, .txt, any of those with .gz, or .parquet.
+    nodes
+        Save the node table here too.
+    """
+    from .. import simulate
+    from ..simulate.exports import check_paths
+
+    if nodes and not out:
+        raise ValueError("--nodes saves the node table beside the edges. Give --out as well.")
+    if out:
+        check_paths(out, nodes)
+    save = picture(plot)
+    network = simulate.grow(model, n, seed)
+    if out:
+        network.write(out, nodes)
+    save(network.plot)
+    row = {"model": network.model, "seed": network.seed, "nodes": network.n}
+    row |= {"links": len(network.edges), "largest_degree": network.degree.max()}
+    _show([row], format)
+
+
+def validate(
+    model: ModelText,
+    /,
+    *,
+    n: Nodes = 100_000,
+    replicates: int = 20,
+    seed: Seed = None,
+    against: str | None = None,
+    plot: Plot = None,
+    format: Format = "table",
+) -> int:
+    """Simulate a model and say whether it follows its theory.
+
+    The exit status is 0 for agrees, 1 for disagrees and 3 for inconclusive. Examples:
+
+      netgrowth validate "multiplicative(zeta=uniform(0,1))" --plot check.png
+      netgrowth validate "additive(eta=1)" --against "additive(eta=1.05)"
+
+    Parameters
+    ----------
+    replicates
+        The number of networks.
+    against
+        Take the theory from this model instead.
+    """
+    from .. import validation
+
+    save = picture(plot)
+    result = validation.compare(model, n, replicates, seed, against)
+    save(result.plot)
+    table = result.table[result.table.compared].drop(columns="compared")
+    if format == "table":
+        from ..models.formats import render
+
+        print(render(table.to_dict("records"), format, 5), result, sep="\n\n")
+    else:
+        _show(table.assign(verdict=result.verdict), format)
+        print(result, file=sys.stderr)
+    return EXIT[result.verdict]
+
+
+COMMANDS = (solve, derive, grow, validate)
