@@ -6,6 +6,7 @@ import mpmath
 import numpy as np
 from scipy.integrate import quad
 from scipy.special import gammaln
+from sympy.core.cache import clear_cache
 from timing import best, header, judged, row
 
 from netgrowth import models, theory
@@ -15,6 +16,22 @@ LAWS = {
     "power(2)": lambda x: 2 * x,
     "beta(2, 2)": lambda x: 6 * x * (1 - x),
 }
+POWER = "multiplicative(zeta=power(a))"
+DERIVED = [
+    "multiplicative(zeta=uniform(0, 1))",
+    POWER,
+    "directed(p=p, alpha=power(a), beta=unknown())",
+]
+HARD = ["uniform(0, 1)", "beta(0.5, 0.5)", "power(0.01)", "truncate(exponential(1), 0, 1)"]
+
+
+def cold_derivation(model):
+    clear_cache()
+    return theory.derive(model).latex()
+
+
+def fifty_digits(law):
+    return theory.solve(models.Multiplicative(law), digits=50)
 
 
 def mpmath_root(density):
@@ -55,6 +72,19 @@ def main():
             lambda density=density, m=m, degrees=degrees: scipy_pmf(density, m, degrees),
             1e-7,
         )
+    print()
+    header("work", "seconds", "target")
+    for name, job, target in [
+        *((f"derive and print `{m}`", lambda m=m: cold_derivation(m), 3) for m in DERIVED),
+        (
+            "m(a) at 1,000 points",
+            lambda: theory.table(POWER, {"a": np.geomspace(0.01, 100, 1000)}),
+            2,
+        ),
+        *((f"50 digits of m, ζ ~ `{z}`", lambda z=z: fifty_digits(z), 2) for z in HARD),
+    ]:
+        (seconds,) = best(job, seconds=0)
+        row(name, f"{seconds:.2f}", f"< {target}" + ("" if seconds < target else ", **missed**"))
 
 
 if __name__ == "__main__":

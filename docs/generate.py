@@ -39,7 +39,11 @@ def exponents():
     return render(rows, "markdown")
 
 
-QUICK = {"exponents": exponents}
+def derivation():
+    return theory.derive("multiplicative(zeta=uniform(0, 1))").markdown()
+
+
+QUICK = {"exponents": exponents, "derivation": derivation}
 
 
 def locate(name):

@@ -19,7 +19,7 @@ FAR = 30.0  # in u, which is 5e12 in s
 # On a line, a grid fine enough for ordinary laws is quickest. On the plane it is wasteful.
 _LINE_START = (0, 0.8, 1.6, 2.3, 3, 3.7, 4.5, 5.5, 7, FAR)
 _PLANE_START = (0, 1.6, 3, 4.5, FAR)
-_MAX_BOXES = 6_000
+_MAX_BOXES = (500, 6_000)  # on a line, and on the plane
 _BATCH = 60_000  # values computed at once, so that they stay in the cache
 
 # Lobatto's rule has nodes on a panel's edges, so it sees a peak that straddles two panels.
@@ -138,7 +138,7 @@ def integrate(
                     "family."
                 )
             return Integral(np.where(total < -1e299, -np.inf, total), boxes)
-        if len(boxes) > _MAX_BOXES:
+        if len(boxes) > _MAX_BOXES[None not in reaches]:
             break
         fresh = _halve(boxes[rough], shares[:2, rough].argmax(axis=0))
         boxes, measured = boxes[~rough], [logs[..., ~rough]]

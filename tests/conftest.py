@@ -1,9 +1,11 @@
 import matplotlib
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 
 matplotlib.use("agg")
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, phases=[Phase.generate]
+)
 settings.load_profile("seeded")
 
 

@@ -1,7 +1,9 @@
+import pytest
 import sympy
 from sympy import exp, log
 
 from netgrowth import models, theory
+from netgrowth.theory import chain
 
 a, b, eta, k, m, p, zeta = sympy.symbols("a b eta k m p zeta")
 links = sympy.Symbol("l")
@@ -49,3 +51,62 @@ def test_directed_gives_pairs():
     derivation = theory.derive("directed(p, 1, 2)")
     assert derivation.reduced_moment == (1, 2)
     assert sympy.cancel(derivation.exponent.outgoing - 1 - 1 / (1 - p)) == 0
+
+
+def test_limits_and_critical_parameters():
+    directed = theory.derive("directed(p, power(a), 1)")
+    assert (directed.limit("a", "inf"), directed.limit("a", 0)) == (1, 1 - p)
+    assert theory.derive("multiplicative(beta(a, b))").critical == {a: b - 1, b: a + 1}
+    assert theory.derive("multiplicative(beta(1, 3))").reduced_moment == 1
+
+
+def test_a_symbolic_heavy_tail_takes_over():
+    exponent = theory.derive("additive(pareto(a))").exponent
+    assert [exponent.subs(a, shape) for shape in (2, 5)] == [3, sympy.Rational(13, 4)]
+
+
+def test_a_constant_may_share_a_name_with_our_symbols():
+    derivation = theory.derive("additive(uniform(0, eta), links=t)")
+    assert derivation.exponent == 2 + eta / (2 * sympy.Symbol("t"))
+    assert {str(s) for s in derivation.rate_equation.free_symbols} == {"eta_0", "k", "t", "t_0"}
+
+
+def test_an_awkward_density_stays_an_integral():
+    equation = theory.derive(
+        "multiplicative(density(exp(sin(x))/sqrt(1 + x**3), 0, 1))"
+    ).moment_equation
+    assert equation.lhs.has(sympy.Integral)
+
+
+def test_a_wrong_step_is_caught(monkeypatch):
+    monkeypatch.setattr(
+        chain, "_gamma_ratio", lambda top, bottom: sympy.gamma(top) / sympy.gamma(bottom + 1)
+    )
+    with pytest.raises(ArithmeticError, match="solution"):
+        str(theory.derive("additive(2)"))
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "multiplicative(0, 1)",
+        "multiplicative({a: w, 1: 1 - w})",
+        "multiplicative(uniform(0, 1), pareto(2 + zeta))",
+        "multiplicative(beta(1, 3))",
+        "directed(p, unknown(), uniform(0, alpha))",
+        "directed(0.8, uniform(0, 1), uniform(0, alpha))",
+    ],
+)
+def test_every_form_of_output_has_every_step(model):
+    derivation = theory.derive(model)
+    assert len(derivation.steps) >= 6
+    for text in (
+        str(derivation),
+        derivation.markdown(),
+        derivation.latex(),
+        derivation._repr_latex_(),
+    ):
+        assert all(step.title in text for step in derivation.steps)
+    assert not any(
+        e.has(sympy.I, sympy.nan, sympy.exp_polar) for s in derivation.steps for e in s.equations
+    )

@@ -2,6 +2,7 @@
 
 from ..models import AccuracyError
 from . import linear, symbolic  # noqa: F401  (they register the models)
+from .critical import critical_value
 from .degrees import DegreeLaw
 from .sides import NoStationaryLaw, Pair
 from .solution import Solution, solve
@@ -17,6 +18,7 @@ __all__ = [
     "Pair",
     "Solution",
     "Tail",
+    "critical_value",
     "derive",
     "solve",
     "table",

@@ -11,7 +11,7 @@ from numpy.polynomial import chebyshev
 
 from ..models.expressions import to_float
 from . import tails
-from .moment import Root
+from .moment import Equation, Root
 from .population import Cell, Sample, cells, column, log_mean
 from .sides import Side
 from .survival import log_survival, scaled_fitness
@@ -29,7 +29,7 @@ class DegreeLaw(ABC):
     least : int
         The smallest degree.
     mean : float
-        The mean degree of the network, counting any condensate.
+        The mean of the law. It leaves out the links of any condensate.
 
     Examples
     --------
@@ -40,7 +40,12 @@ class DegreeLaw(ABC):
     """
 
     least = 0
-    mean: float
+    links: float  # that a node of the network receives on average
+
+    @property
+    def mean(self) -> float:
+        """The mean of the law."""
+        return self.least + self.links
 
     @abstractmethod
     def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
@@ -85,7 +90,7 @@ class DegreeLaw(ABC):
         steps, ccdf = self._profile
         seen = ccdf * np.clip(np.log(n * ccdf + 1e-300) + 0.5, 0, 1)
         beyond = np.trapezoid(seen[11:] * steps[11:], np.log(steps[11:])) + seen[11] / 2
-        return float(np.clip(1 - (seen[:11].sum() + beyond) / (self.mean - self.least), 0, 1))
+        return float(np.clip(1 - (seen[:11].sum() + beyond) / self.links, 0, 1))
 
     @cached_property
     def _profile(self) -> tuple[np.ndarray, np.ndarray]:
@@ -131,8 +136,14 @@ class LinearLaw(DegreeLaw):
     """
 
     def __init__(self, side: Side, root: Root, least: int) -> None:
-        self.side, self.mu, self.least = side, float(root.mu), least
-        self.mean = least + to_float(side.links)
+        self.side, self.root, self.mu, self.least = side, root, root.mu, least
+        self.links = to_float(side.links)
+
+    @property
+    def mean(self) -> float:
+        below = self.root.top - to_float(self.side.top)  # a class may lie below the network's top
+        log_gap = np.logaddexp(self.root.log_gap, math.log(below) if below else -math.inf)
+        return self.least + self.links * Equation(self.side).load(float(log_gap))
 
     @cached_property
     def cells(self) -> list[Cell]:

@@ -123,10 +123,14 @@ def correlation(model: Directed, incoming: LinearLaw, outgoing: LinearLaw) -> fl
             return _log_product_mean(at.zeta - math.log(mu), at.zeta - math.log(mu))
 
         # A geometric variable with mean x has second moment 2x² + x.
-        variances.append(2 * math.exp(log_mean(law.cells, square)[0]) + law.mean - law.mean**2)
+        variances.append(
+            2 * math.exp(log_mean(law.cells, square)[0]) + (mean := law.mean) - mean**2
+        )
 
     def product(at: Sample) -> np.ndarray:
         return _log_product_mean(at.first - math.log(incoming.mu), at.eta - math.log(outgoing.mu))
 
-    covariance = math.exp(log_mean(cells(_pairs(model)), product)[0]) - incoming.mean**2
+    covariance = (
+        math.exp(log_mean(cells(_pairs(model)), product)[0]) - incoming.mean * outgoing.mean
+    )
     return covariance / math.sqrt(variances[0] * variances[1])

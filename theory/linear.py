@@ -1,12 +1,13 @@
 """The solutions of the additive, multiplicative and directed models."""
 
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Self
 
 from ..models import Additive, Directed, Model, Multiplicative
 from ..models.checks import suggest
 from ..models.expressions import to_float
-from . import joint, tails
+from . import joint, precise, tails
 from .degrees import DegreeLaw, LinearLaw
 from .moment import Equation, Root
 from .sides import Side, each_side, sides
@@ -17,23 +18,28 @@ class LinearSolution(Solution):
     """What holds on each side of a model whose rates are linear in the degree."""
 
     scalars = ("reduced_moment", "exponent", "phase", "condensate")
+    _whole: Model | None = None  # the full model, where this is the solution for one class
 
     def __init__(self, model: Model, n: int | None, digits: int | None) -> None:
         self.model, self.digits = model, digits
         self._sides = [(side, Equation(side).root()) for side in sides(model)]
+        self._precise = [precise.scalars(*own, digits) for own in self._sides] if digits else []
 
     def _each(self, value: Any) -> Any:
         return each_side(self._sides, lambda pair: value(*pair))
 
+    def _scalar(self, name: str, value: Any) -> Any:
+        return each_side(self._precise, attrgetter(name)) if self._precise else self._each(value)
+
     @property
     def reduced_moment(self) -> Any:
         """m, the growth of the total rate in a step."""
-        return self._each(lambda side, root: to_float(side.flux) * root.mu)
+        return self._scalar("reduced_moment", lambda side, root: to_float(side.flux) * root.mu)
 
     @property
     def exponent(self) -> Any:
         """γ in n_k ~ k^−γ, up to a power of ln k."""
-        return self._each(lambda side, root: tails.exponent(side, root.mu))
+        return self._scalar("exponent", lambda side, root: tails.exponent(side, root.mu))
 
     @property
     def phase(self) -> Any:
@@ -43,7 +49,7 @@ class LinearSolution(Solution):
     @property
     def condensate(self) -> Any:
         """The share of links that goes to a vanishing set of the fittest nodes."""
-        return self._each(lambda _, root: root.condensate)
+        return self._scalar("condensate", lambda _, root: root.condensate)
 
     @property
     def log_gap(self) -> Any:
@@ -66,21 +72,31 @@ class LinearSolution(Solution):
 
     def given(self, **fitness: Any) -> Self:
         """The same network's solution for one class of nodes, such as ``given(zeta=0.5)``."""
-        for name in fitness.keys() - self.model.laws.keys():
-            raise ValueError(f"{self.model} has no law {name!r}. {suggest(name, self.model.laws)}")
-        first, *second = self.model.laws
-        if first not in fitness and second and first in self.model.laws[second[0]].names:
-            raise ValueError(f"{second[0]} depends on {first}, so give {first} as well.")
+        names = self.model.fields.keys() - {"links", "p"}
+        for name in fitness.keys() - names:
+            raise ValueError(f"{self.model} has no fitness {name!r}. {suggest(name, names)}")
+        first = next(iter(self.model.laws))
+        if first not in fitness and any(
+            side.dependent for side, _ in self._sides[-1:] if side.tied or side.names[1] == "eta"
+        ):
+            raise ValueError(f"The second fitness depends on {first}, so give {first} as well.")
         chosen = object.__new__(type(self))
-        chosen.model, chosen.digits = self.model.with_values(**fitness), self.digits
+        chosen.model, chosen._precise = self.model.with_values(**fitness), []
+        chosen._whole = self._whole or self.model
         chosen.model.require_values()
         chosen._sides = []
         for side, (whole, root) in zip(sides(chosen.model), self._sides, strict=True):
             if float(side.top) > float(whole.top):
                 raise ValueError(f"No node has a fitness above {float(whole.top):g}. Give less.")
             chosen._sides.append((side, root))
-        chosen.notes = lambda: [f"These are the nodes of one class in {self.model}."]
         return chosen
+
+    def notes(self) -> list[str]:
+        return (
+            [f"These are one class of the nodes in {self._whole}."]
+            if self._whole
+            else super().notes()
+        )
 
     def convergence(self, name: str, n: int) -> float:
         _, root = self._sides[list(self.laws).index(name)]

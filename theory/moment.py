@@ -21,12 +21,17 @@ _STEP = 20.0
 
 
 class Root(NamedTuple):
-    """μ, ln(μ − ζ*), the phase, and the share of links that condense."""
+    """ζ*, ln(μ − ζ*), the phase, and the share of links that condense."""
 
-    mu: Any
+    top: float
     log_gap: float
     phase: str
-    condensate: Any
+    condensate: float
+
+    @property
+    def mu(self) -> float:
+        """The root."""
+        return self.top + math.exp(self.log_gap)
 
 
 class Equation:
@@ -80,7 +85,7 @@ class Equation:
         raise AccuracyError("The implicit equation does not settle. Use a smoother law.")
 
     def _regular(self, log_gap: float) -> Root:
-        return Root(self.top + math.exp(log_gap), log_gap, "regular", 0.0)
+        return Root(self.top, log_gap, "regular", 0.0)
 
     def _deep(self) -> tuple[float, list[tuple[float, float]]]:
         """F/ℓ at the deepest gap, and each cell's ln(slope/ℓ) there with the power of the gap."""
@@ -98,16 +103,22 @@ class Equation:
             powers.append((slopes[0] - self.log_links, power if abs(power) > 1e-11 else 0.0))
         return value, powers
 
-    def load(self) -> float:
-        """E[η/(ζ* − ζ)]/ℓ, which is above 1 in the regular phase."""
-        return _continued(*self._deep(), math.inf) if self.top else math.inf
+    def load(self, log_gap: float = -math.inf) -> float:
+        """F/ℓ. With no gap it is E[η/(ζ* − ζ)]/ℓ, which is above 1 in the regular phase."""
+        if self.top and log_gap < math.log(self.top) - _DEEP:
+            return _continued(*self._deep(), math.log(self.top) - _DEEP - log_gap)
+        if log_gap == -math.inf:
+            return math.inf
+        return math.exp(
+            log_mean(self.cells, lambda at: _terms(at, log_gap)[:1])[0] - self.log_links
+        )
 
     def shortfall(self, root: Root, n: float) -> float:
         """The share of links that, in the limit law, nodes would receive after the n-th arrival."""
 
         def late(at: Sample) -> np.ndarray:
             distance = np.logaddexp(root.log_gap, at.drop)
-            return (at.eta - distance - math.log(n) * np.exp(distance) / float(root.mu))[None]
+            return (at.eta - distance - math.log(n) * np.exp(distance) / root.mu)[None]
 
         if root.phase != "regular" or root.log_gap < math.log(root.mu) - 30:
             return 1.0

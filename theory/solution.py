@@ -118,7 +118,7 @@ def solve(model: Model | str, n: int | None = None, digits: int | None = None) -
         The number of nodes, for a model that has a finite-size theory. The others always give the
         limit of a large network.
     digits : int, optional
-        Give the scalar results as mpmath numbers with this many digits, up to 500.
+        Give the scalar results to this many digits, up to 500, as SymPy Floats computed by mpmath.
 
     Returns
     -------

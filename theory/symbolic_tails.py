@@ -38,11 +38,9 @@ def eta_powers(side: Side) -> list[tuple[Expr, Expr | None]]:
             if power != sym.oo:
                 found.append((power, None if side.dependent else piece.weight * constant))
     for piece in side.pieces if side.dependent else ():
-        for end, place in enumerate((piece.low, piece.high)):
+        for end in (0, 1):
             mean = side.second.mean
-            if mean.xreplace({side.symbol: place}).has(sym.zoo, sym.nan, sym.oo) or mean.has(
-                sym.Pow
-            ):
+            if mean.has(sym.Pow):
                 growth = near_end(mean, side.symbol, piece, end)
                 if growth is not None and growth[1].could_extract_minus_sign():
                     found.append((1 - (_power(piece.pdf, X, piece, end)[1] + 1) / growth[1], None))

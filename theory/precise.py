@@ -1,0 +1,158 @@
+"""The implicit equation to any number of digits, in mpmath.
+
+This route shares no quadrature with the floating-point one, and the two must agree.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import mpmath
+
+from ..models import AccuracyError
+from ..models.expressions import Expr, X, sym
+from ..models.intervals import PRECISION_LOCK, extend, precisely
+from ..models.laws import Observed
+from ..models.parts import Atom
+from ..models.quadrature import FAR
+from . import symbolic_tails, tails
+from .moment import Root
+from .sides import Side
+
+_GUARD = 15  # digits, which near-critical laws use up
+_MOST_NODES = 60_000
+
+
+class Scalars(NamedTuple):
+    """One side's results, as SymPy Floats, which keep their own precision."""
+
+    reduced_moment: Any
+    exponent: Any
+    condensate: Any
+
+
+def _number(expr: Expr) -> Any:
+    """A constant, with any Integral in it done by our own rule."""
+    for integral in expr.atoms(sym.Integral):
+        rule = _rule(integral.function, None, *integral.limits[0][1:], mpmath.mpf(1))
+        expr = expr.xreplace({integral: sym.Float(mpmath.fsum(w for w, _ in rule), mpmath.mp.dps)})
+    return mpmath.mpf(expr.evalf(mpmath.mp.dps + 5)._to_mpmath(mpmath.mp.prec))
+
+
+class _Curve:
+    """An expression as a function of s, continued as a power where all its corrections are gone."""
+
+    def __init__(self, expr: Expr, low: Expr, high: Expr) -> None:
+        self._at: Callable[[Any], Any] = lambda s: precisely(expr, low, high, s)
+        self.edge = 2.4 * mpmath.mp.dps + 100
+        self._ends = [
+            extend(lambda s: mpmath.log(self._at(mpmath.mpf(s))), sign * self.edge, sign * 32)
+            for sign in (-1, 1)
+        ]
+
+    def __call__(self, s: Any) -> Any:
+        if abs(s) <= self.edge:
+            return self._at(s)
+        value, slope, _ = self._ends[s > 0]
+        return mpmath.exp(value + slope * (s - math.copysign(self.edge, s)))
+
+    def trusted(self, s: Any) -> bool:
+        return abs(s) <= self.edge or self._ends[s > 0][2] < 1e8 * mpmath.eps
+
+
+def _rule(mass: Expr, drop: Expr | None, low: Expr, high: Expr, gap: Any) -> list[tuple[Any, Any]]:
+    """Nodes (w, d) such that Σ w/(gap + d) is ∫ mass/(gap + drop) dx.
+
+    This is the trapezoid rule in u = asinh s, whose error falls exponentially with its nodes.
+    """
+    width = None if high == sym.oo else _number(high - low)
+    curves = [_Curve(expr, low, high) for expr in (mass, drop) if expr is not None]
+    small = mpmath.eps * 10 ** (_GUARD // 2)
+
+    def node(u: float) -> tuple[Any, Any, Any]:
+        s = mpmath.sinh(u)
+        rise = mpmath.exp(s)
+        weight = curves[0](s) * mpmath.cosh(u) * (width * rise / (1 + rise) ** 2 if width else rise)
+        distance = curves[1](s) if drop is not None else 0
+        return weight, distance, weight / (gap + distance)
+
+    step, total = 0.5, 0
+    nodes = {i * step: node(i * step) for i in range(-int(2 * FAR), int(2 * FAR) + 1)}
+    while len(nodes) < _MOST_NODES:
+        least = max(value for _, _, value in nodes.values()) * small / 1e6
+        matter = [u for u, (_, _, value) in nodes.items() if not value <= least]
+        ends = min(matter), max(matter)
+        if max(map(abs, ends)) == FAR or not all(
+            c.trusted(math.sinh(u)) for c in curves for u in ends
+        ):
+            break
+        previous, total = total, step * mpmath.fsum(nodes[u][2] for u in matter)
+        if abs(total - previous) <= small * total:
+            return [(step * nodes[u][0], nodes[u][1]) for u in matter]
+        count = round((ends[1] - ends[0]) / step) + 2
+        nodes |= {u: node(u) for u in (ends[0] + (i - 0.5) * step for i in range(count))}
+        step /= 2
+    raise AccuracyError(
+        "The integral does not settle to that many digits: the density has a kink, or is not a "
+        "pure power at an end. Ask for fewer digits, or write it as a mixture of smooth parts."
+    )
+
+
+def _nodes(side: Side, gap: Any) -> list[tuple[Any, Any]]:
+    nodes = []
+    for part, zeta, eta in side.terms():
+        if isinstance(part, Atom):
+            nodes.append((_number(part.weight * eta), _number(side.top - zeta)))
+            continue
+        constant, eta = sym.factor_terms(eta).as_independent(side.symbol, as_Add=False)
+        if eta.has(sym.Integral):
+            raise AccuracyError(
+                f"The mean of {side.names[1]} has no closed form, and that double integral is done "
+                "only in floating point. Use solve without digits."
+            )
+        scale, shape = part.pdf.as_independent(X, as_Add=False)
+        mass, drop = (e.xreplace({side.symbol: X}) for e in (shape * eta, side.top - zeta))
+        weight = _number(part.weight * constant * scale)
+        nodes += [(weight * w, d) for w, d in _rule(mass, drop, part.low, part.high, gap)]
+    return nodes
+
+
+def _gap(side: Side, root: Root) -> Any:
+    """Newton's method in ln gap, from the floating-point root."""
+    gap, links = mpmath.exp(root.log_gap), _number(side.links)
+    nodes = _nodes(side, gap)
+    for _ in range(40):
+        inverses = [1 / (gap + d) for _, d in nodes]
+        terms = [w * inverse for (w, _), inverse in zip(nodes, inverses, strict=True)]
+        step = (mpmath.fsum(terms) - links) / (gap * mpmath.fdot(terms, inverses))
+        gap *= mpmath.exp(step)
+        if step**2 < mpmath.eps:
+            return gap
+    raise AccuracyError("The root does not settle to that many digits. Ask for fewer.")
+
+
+def scalars(side: Side, root: Root, digits: int) -> Scalars:
+    """Refine a floating-point root."""
+    for part in (*side.first.walk(), *side.second.walk()):
+        if isinstance(part, Observed) or part.unnamed is not None:
+            raise AccuracyError(
+                f"{part} is known only in floating point. Use solve without digits."
+            )
+    with PRECISION_LOCK, mpmath.workdps(digits + _GUARD):
+        mu = top = _number(side.top)
+        condensate = mpmath.mpf(0)
+        if root.phase == "condensed":
+            load = mpmath.fsum(w / d for w, d in _nodes(side, 0))
+            condensate = 1 - load / _number(side.links)
+        elif root.log_gap > mpmath.log(top * mpmath.eps):
+            mu = top + _gap(side, root)
+        if not (abs(mu / root.mu - 1) < 1e-9 and abs(condensate - root.condensate) < 1e-9):
+            raise AccuracyError(
+                f"Two methods disagree on this law (μ = {root.mu} and {mpmath.nstr(mu, 16)}), so "
+                "neither can be trusted. Write the law as a mixture of smooth parts."
+            )
+        exponent, rough = 1 + mu / top if top else mpmath.inf, tails.exponent(side, root.mu)
+        if rough < exponent * (1 - 1e-9):
+            exponent = _number(sym.Min(*(s for s, _ in symbolic_tails.eta_powers(side))))
+        values = mu * _number(side.flux), exponent, condensate
+        return Scalars(*(sym.Float(value, digits) for value in values))
