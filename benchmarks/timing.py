@@ -3,11 +3,11 @@
 import time
 
 
-def best(*jobs, seconds=2.0, most=200):
+def best(*jobs, seconds=2.0, least=3, most=200):
     """The least time of each job, warm, run in turn so that they meet the same noise."""
     times = [[] for _ in jobs]
     deadline = time.perf_counter() + seconds
-    while len(times[0]) < 3 or (time.perf_counter() < deadline and len(times[0]) < most):
+    while len(times[0]) < least or (time.perf_counter() < deadline and len(times[0]) < most):
         for job, own in zip(jobs, times, strict=True):
             start = time.perf_counter()
             job()

@@ -11,6 +11,12 @@ Models:
   additive(eta, links=1)
   multiplicative(zeta, eta=links*zeta, links=1)
   directed(p, alpha, beta)
+  ranking(alpha, beta, links=6, ranker=indegree, quality=pareto(2),
+          removal=0, refresh=10, ageing=None)
+
+Rankers:
+
+  indegree   rescaled(window)   promoted(count, top, base)   random
 
 Laws:
 

@@ -105,18 +105,18 @@ def grow(
     network = simulate.grow(model, n, seed)
     if out:
         network.write(out, nodes)
-    save(network.plot)
+    save(network)
     row = {"model": network.model, "seed": network.seed, "nodes": network.n}
     row |= {"links": len(network.edges), "largest_degree": network.degree.max()}
-    _show([row], format)
+    _show([row | (simulate.metrics(network) if network.scorer else {})], format)
 
 
 def validate(
     model: ModelText,
     /,
     *,
-    n: Nodes = 100_000,
-    replicates: int = 20,
+    n: Count = None,
+    replicates: Count = None,
     seed: Seed = None,
     against: str | None = None,
     plot: Plot = None,
@@ -131,25 +131,32 @@ def validate(
 
     Parameters
     ----------
+    n
+        The number of nodes: by default 1e5, or 1e4 for the ranking model.
     replicates
-        The number of networks.
+        The number of networks: by default 20, and 100 for the ranking model's δ-fit.
     against
         Take the theory from this model instead.
     """
     from .. import validation
+    from ..models.formats import render
+    from ..validation.verdicts import worst
 
     save = picture(plot)
-    result = validation.compare(model, n, replicates, seed, against)
-    save(result.plot)
-    table = result.table[result.table.compared].drop(columns="compared")
-    if format == "table":
-        from ..models.formats import render
-
-        print(render(table.to_dict("records"), format, 5), result, sep="\n\n")
-    else:
-        _show(table.assign(verdict=result.verdict), format)
-        print(result, file=sys.stderr)
-    return EXIT[result.verdict]
+    results = validation.checks(model, n, replicates, seed, against)
+    save(*results)
+    rows = []
+    for result in results:
+        table = result.table
+        table = table[table.pop("compared")] if "compared" in table else table
+        if format == "table":
+            print(render(table.to_dict("records"), format, 5), result, sep="\n\n", end="\n\n")
+        else:
+            rows += table.assign(verdict=result.verdict).to_dict("records")
+            print(result, file=sys.stderr)
+    if rows:
+        _show(rows, format)
+    return EXIT[worst(*(result.verdict for result in results))]
 
 
 COMMANDS = (solve, derive, grow, validate)

@@ -72,21 +72,23 @@ def _expand(item: str) -> list[Any]:
     return [start + i * step for i in range(steps + 1)]
 
 
-def picture(path: Path | None) -> Callable[[Callable[[], Any]], None]:
-    """A function that saves what a result draws. A bad path is refused now, before the run."""
+def picture(path: Path | None) -> Callable[..., None]:
+    """A function that saves results' pictures side by side. A bad path is refused now."""
     if path is None:
-        return lambda draw: None
+        return lambda *results: None
     if path.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise ValueError(f"A picture's name must end in .png, .pdf or .svg, but got {path}.")
     from ..simulate.files import check_writable, replacing
 
     check_writable(path)
 
-    def save(draw: Callable[[], Any]) -> None:
-        import matplotlib
+    def save(*results: Any) -> None:
+        from matplotlib.figure import Figure
 
-        matplotlib.use("agg")
+        figure = Figure((6.4 * len(results), 5.4), layout="constrained")
+        for number, result in enumerate(results, 1):
+            result.plot(figure.add_subplot(1, len(results), number))
         with replacing(path) as draft:
-            draw().figure.savefig(draft, dpi=150)
+            figure.savefig(draft, dpi=150)
 
     return save

@@ -43,7 +43,11 @@ def derivation():
     return theory.derive("multiplicative(zeta=uniform(0, 1))").markdown()
 
 
-QUICK = {"exponents": exponents, "derivation": derivation}
+def ranker_examples():
+    return f"```python\n{(DOCS / 'rankers.py').read_text()}```"
+
+
+QUICK = {"ranker_examples": ranker_examples, "exponents": exponents, "derivation": derivation}
 
 
 def locate(name):

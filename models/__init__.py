@@ -6,6 +6,8 @@ from .families import Beta, Exponential, Gamma, Lognormal, Pareto, Power, Unifor
 from .fitness import Additive, Directed, Multiplicative
 from .laws import Law, Unknown, law
 from .model import Model, parse
+from .rankers import Indegree, Promoted, Random, Ranker, Rescaled
+from .ranking import Ranking
 
 __all__ = [
     "AccuracyError",
@@ -15,12 +17,18 @@ __all__ = [
     "Directed",
     "Exponential",
     "Gamma",
+    "Indegree",
     "Law",
     "Lognormal",
     "Model",
     "Multiplicative",
     "Pareto",
     "Power",
+    "Promoted",
+    "Random",
+    "Ranker",
+    "Ranking",
+    "Rescaled",
     "Truncated",
     "Uniform",
     "Unknown",

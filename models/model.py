@@ -32,6 +32,7 @@ class Model(Value):
     """
 
     directed: ClassVar[bool] = False
+    usual_size: ClassVar[int] = 100_000  # the default n of a comparison
     repeats: ClassVar[bool] = False  # whether two links can join the same nodes
 
     @property

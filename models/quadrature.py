@@ -73,7 +73,7 @@ def first_boxes(*continuous: bool) -> np.ndarray:
     return np.stack(np.broadcast_arrays(panels[0][:, None], panels[1]), 2).reshape(-1, 2, 2)
 
 
-def _halve(boxes: np.ndarray, axis: np.ndarray | int) -> np.ndarray:
+def halve(boxes: np.ndarray, axis: np.ndarray | int) -> np.ndarray:
     """Split each box along its given axis."""
     rows = np.arange(len(boxes))
     lower, upper = boxes.copy(), boxes.copy()
@@ -140,7 +140,7 @@ def integrate(
             return Integral(np.where(total < -1e299, -np.inf, total), boxes)
         if len(boxes) > _MAX_BOXES[None not in reaches]:
             break
-        fresh = _halve(boxes[rough], shares[:2, rough].argmax(axis=0))
+        fresh = halve(boxes[rough], shares[:2, rough].argmax(axis=0))
         boxes, measured = boxes[~rough], [logs[..., ~rough]]
     raise AccuracyError(
         "An integral over a law does not settle: it diverges, or the law is too rough or too "

@@ -44,6 +44,8 @@ class Network(Result):
     values: dict[str, np.ndarray] = field(default_factory=dict)  # one entry stands for all nodes
     seed: Any = None
     timing: tuple[np.ndarray, np.ndarray] | None = None  # links before and after each node's step
+    removed_at: np.ndarray | None = None  # the nodes that had arrived when each was removed, or inf
+    scorer: Any = None  # gives the ranker's scores on this network or an earlier stage of it
 
     def __post_init__(self) -> None:
         self.edges.flags.writeable = False  # the degrees are computed from it only once
@@ -87,17 +89,36 @@ class Network(Result):
         """The links that were present when each node arrived."""
         return self._timing[0]
 
+    @property
+    def active(self) -> np.ndarray:
+        """Which nodes have not been removed."""
+        return (
+            np.ones(self.n, bool)
+            if self.removed_at is None
+            else self.removed_at[: self.n] >= self.n
+        )
+
+    @property
+    def active_age(self) -> np.ndarray:
+        """Each active node's age counting from 1, and 0 for a removed one."""
+        return np.arange(self.n, 0, -1) * self.active
+
     def value(self, name: str) -> np.ndarray:
         """One column of `nodes`, as an array."""
         return np.broadcast_to(self.values[name], self.n)
 
     @cached_property
     def nodes(self) -> "pd.DataFrame":
-        """A row for each node: the value of each of the model's laws, and `links_before`."""
+        """A row for each node: the value of each of the model's laws, and `links_before`.
+
+        With removal, `removed_at` is the number of nodes that had arrived by then, or NaN.
+        """
         import pandas as pd
 
         columns = self.model.complete({name: self.value(name) for name in self.values})
         frame = pd.DataFrame(columns | {"links_before": self.links_before})
+        if self.removed_at is not None:
+            frame["removed_at"] = np.where(self.active, np.nan, self.removed_at[: self.n])
         return frame.rename_axis("node")
 
     def at(self, t: int) -> "Network":
@@ -106,6 +127,8 @@ class Network(Result):
         before, after = self._timing
         values = {name: own[:t] for name, own in self.values.items()}
         edges = self.edges[: after[t - 1]]
+        if edges.max(initial=0) >= t:
+            raise ValueError(f"t = {t} is inside the start graph. Use a larger t.")
         return replace(self, n=t, edges=edges, values=values, timing=(before[:t], after[:t]))
 
     def to_networkx(self) -> Any:

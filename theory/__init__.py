@@ -1,9 +1,10 @@
 """The theory of a model: `derive` gives symbols and `solve` numbers. Nothing here is random."""
 
 from ..models import AccuracyError
-from . import linear, symbolic  # noqa: F401  (they register the models)
+from . import linear, ranking, ranking_symbolic, symbolic  # noqa: F401  (they register the models)
 from .critical import critical_value
 from .degrees import DegreeLaw
+from .ranking import active_nodes, mean_indegree
 from .sides import NoStationaryLaw, Pair
 from .solution import Solution, solve
 from .steps import Derivation, derive
@@ -18,8 +19,10 @@ __all__ = [
     "Pair",
     "Solution",
     "Tail",
+    "active_nodes",
     "critical_value",
     "derive",
+    "mean_indegree",
     "solve",
     "table",
 ]

@@ -181,7 +181,7 @@ def _judge(rows: Any, solution: Any) -> tuple[str, str]:
 
 def compare(
     model: Model | str,
-    n: int = 100_000,
+    n: int | None = None,
     replicates: int = 20,
     rng: Any = None,
     against: Model | str | None = None,
@@ -196,7 +196,7 @@ def compare(
     ----------
     model : Model or str
     n, replicates : int
-        The size and number of the networks.
+        The size and number of the networks. n defaults to 1e5, or 1e4 for the ranking model.
     rng : int, SeedSequence or Generator, optional
     against : Model or str, optional
         Take the theory from this model instead.
@@ -212,7 +212,7 @@ def compare(
     import pandas as pd
 
     model, seed = as_model(model), seed_of(rng)
-    n = whole_number("n", n, 2, MAX_NODES)
+    n = whole_number("n", model.usual_size if n is None else n, 2, MAX_NODES)
     replicates = whole_number("replicates", replicates, 2, 1_000_000)
     model.require_values()
     solution, predictions = _predict(model if against is None else as_model(against), n)
@@ -221,7 +221,7 @@ def compare(
 
     def measure(replicate: int) -> list[np.ndarray]:
         network = simulate.grow(model, n, simulate.replicate_seed(seed, replicate))
-        sizes = network, network.at(max(n // 10, 1))
+        sizes = network, network if solution.n else network.at(max(n // 10, 1))
         return [
             np.array([_ccdf(getattr(s, name), own.k) for s in sizes])
             for name, own in predictions.items()

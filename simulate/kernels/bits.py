@@ -59,3 +59,31 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 high_product: Any = intrinsic(_high_product)  # the top 64 bits of a 128-bit product
 prefetch: Any = intrinsic(_prefetch)  # start loading array[index], without waiting for it
+
+
+@inlined
+def next_unit(state: Any) -> float:
+    """`random_unit`, for a generator kept in the `random` field of a record."""
+    state.random, value = random_unit(state.random)
+    return value
+
+
+@inlined
+def next_below(state: Any, count: Any) -> int:
+    """`random_below`, for a generator kept in the `random` field of a record."""
+    state.random, value = random_below(state.random, count)
+    return value
+
+
+def record(*fields: str) -> np.dtype[Any]:
+    """The type of a kernel's state: its generator, and some integers."""
+    return np.dtype([("random", "u8"), *((name, "i8") for name in fields)], align=True)
+
+
+@inlined
+def among(values: Any, start: int, stop: int, value: Any) -> bool:
+    """Whether `value` is in values[start:stop], without a branch."""
+    found = False
+    for i in range(start, stop):
+        found |= values[U(i)] == value
+    return found

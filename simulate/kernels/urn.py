@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .bits import U, high_product, prefetch, random_below, random_bits, random_unit
+from .bits import U, among, high_product, prefetch, random_below, random_bits, random_unit
 from .compiler import helper, inlined, kernel
 
 POOL = 512
@@ -191,14 +191,6 @@ def _from_heavy(heavy: Any, random: Any, first: int, others: float) -> Any:
     return random, -1
 
 
-@inlined
-def _repeats(chosen: Any, first: int, link: int, node: Any) -> bool:
-    found = False
-    for earlier in range(first, link):
-        found |= chosen[U(earlier)] == node
-    return found
-
-
 @helper
 def _serve(urn: Any, state: Any, stop: int) -> None:
     """Draw links up to `stop`, or until a negative count of slots asks for a fresh layout."""
@@ -258,7 +250,7 @@ def _serve(urn: Any, state: Any, stop: int) -> None:
         node = np.int64(slot & U(2**32 - 1))
         if distinct:
             bit = U(1) << (slot & U(63))
-            if seen & bit and _repeats(chosen, first, link, node):
+            if seen & bit and among(chosen, first, link, node):
                 waste += 12
                 used = used if waste <= 8 * nodes + 256 else -1
                 continue

@@ -1,0 +1,118 @@
+"""The rules by which the ranking model orders its nodes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+
+from .checks import suggest
+from .functions import display_name
+from .model import count
+from .syntax import WORDS, read
+from .values import Value
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranker(Value):
+    """A rule that scores the nodes. The highest comes first, and ties are broken at random."""
+
+    def _spell(self) -> str:
+        return super()._spell().removesuffix("()")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Indegree(Ranker, word="indegree"):
+    """Rank by the links that a node has received."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Random(Ranker, word="random"):
+    """Rank at random, afresh at every rebuild."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rescaled(Ranker, word="rescaled"):
+    r"""Rank by indegree among nodes of the same age: :math:`(k - \text{mean})/\text{sd}`.
+
+    Parameters
+    ----------
+    window : int, optional
+        Δ. The mean and the population's sd are over the Δ + 1 nodes nearest in age, and the score
+        is 0 where the sd is. The default is max(2, round(n/100)).
+
+    Examples
+    --------
+    >>> from netgrowth import models
+    >>> models.Rescaled(window=1000)
+    rescaled(window=1000)
+    """
+
+    window: Any = None
+
+    def __post_init__(self) -> None:
+        if self.window is not None:
+            self._set(window=count("window", self.window))
+
+    def window_for(self, n: int) -> int:
+        """Δ for a network that grows to n nodes."""
+        return self.window or max(2, round(n / 100))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Promoted(Ranker, word="promoted"):
+    """Another ranker's order, with `count` random nodes lifted to random places in the `top`.
+
+    Examples
+    --------
+    >>> from netgrowth import models
+    >>> models.Promoted(count=8)
+    promoted(count=8, top=10, base=rescaled)
+    """
+
+    count: Any = 5
+    top: Any = 10
+    base: Any = "rescaled"
+
+    def __post_init__(self) -> None:
+        self._set(count=count("count", self.count, 0, 1000), top=count("top", self.top))
+        self._set(base=ranker(self.base))
+        if isinstance(self.base, Promoted):
+            raise ValueError("The base of promoted cannot be promoted too. Raise count instead.")
+        if not self.names and self.count > self.top:
+            raise ValueError(f"count cannot exceed top, but got {self}. Use a larger top.")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Custom(Ranker):
+    """The user's function ``(so_far, rng) -> scores``, or a class whose instances are one."""
+
+    function: Any
+
+    @property
+    def unnamed(self) -> Any:
+        return self.function
+
+    def _spell(self) -> str:
+        return f"<{display_name(self.function)}>"
+
+
+_BUILT_IN = {kind.word: kind for kind in (Indegree, Rescaled, Promoted, Random)}
+WORDS.update(_BUILT_IN)
+
+
+def ranker(value: Any) -> Ranker:
+    """Make a `Ranker` from one, from its text, or from the user's function or class."""
+    if isinstance(value, str):
+        value = read(value.lower() if value.strip().isalpha() else value)
+    if isinstance(value, type) and issubclass(value, Ranker):
+        value = value()
+    if isinstance(value, Ranker):
+        return value
+    if callable(value) and not isinstance(value, sympy.Basic):
+        if not isinstance(value, type) and type(value).__module__ not in ("builtins", "functools"):
+            raise TypeError(
+                "A ranker with state must be given as its class, so that each network gets a fresh "
+                f"one. Pass {type(value).__name__}, or wrap a stateless object in a function."
+            )
+        return Custom(value)
+    raise ValueError(f"{value} is not a ranker. {suggest(str(value), _BUILT_IN)}")

@@ -1,0 +1,75 @@
+"""Zhang et al.'s measures of quality promotion, quality detection and diversity."""
+
+import math
+
+import numpy as np
+
+from ..models.checks import whole_number
+from .network import Network
+from .scoring import scores
+
+
+def in_top(values: np.ndarray, top: int) -> np.ndarray:
+    """Each node's probability of being among the `top` when ties are broken at random."""
+    edge = np.partition(values, -top)[-top]
+    above, tied = values > edge, values == edge
+    return above + tied * ((top - np.count_nonzero(above)) / np.count_nonzero(tied))
+
+
+def _dot(a: np.ndarray, b: np.ndarray) -> float:
+    return float(np.einsum("i,i", a, b))  # BLAS would round differently with its number of threads
+
+
+def _standardised(values: np.ndarray) -> np.ndarray:
+    size = np.abs(values).max()
+    if not size < np.inf or values.min() == values.max():
+        return np.full(len(values), np.nan)
+    centred = values / size
+    centred -= centred.mean()
+    return centred / math.sqrt(_dot(centred, centred))
+
+
+def effective_nodes(indegree: np.ndarray) -> float:
+    """(Σk)²/Σk², the inverse of Herfindahl's index."""
+    k = np.asarray(indegree, float)
+    return float(k.sum()) ** 2 / _dot(k, k) if k.any() else math.nan
+
+
+def metrics(network: Network, top: int = 100) -> dict[str, float]:
+    r"""How well a ranking network promotes quality, detects it, and spreads its links.
+
+    Only active nodes count, and the scores are recomputed on the final network. A correlation
+    with a constant is NaN.
+
+    Parameters
+    ----------
+    network : Network
+        One grown from a `Ranking` model.
+    top : int
+        The length of the lists that a precision compares, or all the nodes if they are fewer.
+
+    Returns
+    -------
+    dict
+        `promotion_r` and `detection_r` are Pearson's correlation of quality with indegree and with
+        score. The two precisions are the expected overlap of their top lists over tie-breaks.
+        `effective_nodes` is :math:`(\sum k)^2/\sum k^2`.
+
+    Examples
+    --------
+    >>> from netgrowth import simulate
+    >>> simulate.metrics(simulate.grow("ranking(1, 0.7)", 50, rng=1))["promotion_precision"]
+    1.0
+    """
+    active = network.active
+    own = {
+        "promotion": network.indegree[active].astype(float),
+        "detection": scores(network)[active],
+    }
+    quality = network.value("quality")[active]
+    top = min(whole_number("top", top, 1), len(quality))
+    standard, best, result = _standardised(quality), in_top(quality, top), {}
+    for name, values in own.items():
+        result[f"{name}_r"] = _dot(_standardised(values), standard)
+        result[f"{name}_precision"] = _dot(in_top(values, top), best) / top
+    return result | {"effective_nodes": effective_nodes(own["promotion"])}

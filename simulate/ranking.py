@@ -1,0 +1,140 @@
+"""The sampler of the ranking model."""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..models import Indegree, Promoted, Random, Ranking, Rescaled
+from ..models.rankers import Custom
+from .growth import draw_fitness, require_memory, sampler
+from .network import Network
+from .parallel import slices
+from .scoring import Scorer, SoFar, ask, base_of
+from .streams import Purpose, Seed, generator, kernel_state
+
+EVERY_STEP_UNTIL = 100
+_NEVER = 2**62
+
+
+def _place_ladder(alpha: float, n: int) -> Any:
+    from .kernels.ranking import new_ladder
+
+    # Sums from the bottom up stay accurate when the top places are left out.
+    tails = np.cumsum(np.arange(n, 0, -1.0) ** -alpha)[::-1]
+    return new_ladder(np.append(-tails, 0))
+
+
+_small_place_ladder = lru_cache(maxsize=32)(_place_ladder)
+
+
+def _removals(model: Ranking, n: int, first: int, seed: Seed) -> np.ndarray | None:
+    """For each node, the number of nodes that have arrived when it is removed."""
+    if not model.removal:
+        return None
+    rate = -math.log1p(-model.removal) if model.removal < 1 else math.inf
+    survived = np.floor(generator(seed, Purpose.SCHEDULE).standard_exponential(n) / rate)
+    return np.maximum(np.arange(1, n + 1), first) + survived
+
+
+class _UserRanker:
+    """Calls the user's function, and writes its order on the board."""
+
+    def __init__(
+        self, ranker: Custom, edges: np.ndarray, removed_at: Any, n: int, seed: Seed
+    ) -> None:
+        self.ranker, self.edges, self.removed_at = ranker, edges, removed_at
+        self.function = ranker.function() if isinstance(ranker.function, type) else ranker.function
+        self.rng, self.indegree, self.counted = generator(seed, Purpose.RANKER), np.zeros(n, int), 0
+
+    def scores(self, t: int, links: int, removals_until: int) -> tuple[np.ndarray, np.ndarray]:
+        np.add.at(self.indegree, self.edges[self.counted : links, 1], 1)
+        self.counted = links
+        active = (
+            np.ones(t, bool) if self.removed_at is None else self.removed_at[:t] > removals_until
+        )
+        so_far = SoFar(t, self.edges[:links], self.indegree[:t].copy(), active)
+        return ask(self.function, so_far, self.rng, self.ranker), active
+
+    def rank(self, board: Any, t: int, links: int) -> None:
+        scores, active = self.scores(t, links, t)
+        nodes = np.flatnonzero(active)
+        scores = scores[nodes]
+        rising = np.argsort(scores)
+        steps = np.append(True, scores[rising[1:]] != scores[rising[:-1]])[: len(nodes)]
+        levels, starts = np.cumsum(steps) - 1, np.flatnonzero(steps)
+        board.level[nodes[rising]] = levels
+        # Ties go in order of arrival, since the order that argsort leaves depends on the processor.
+        board.order[: len(nodes)] = np.sort((len(starts) - levels) << 32 | nodes[rising])
+        board.at_least[: len(starts) + 1] = np.append(len(nodes) - starts, 0)
+        board.state[0]["ranked"] = len(nodes)
+
+
+def new_board(ranker: Any, n: int, random: Any, demand: float = 1) -> tuple[Any, Any]:
+    """The kernels' board and index for a ranker. `demand` is the share of links that use it."""
+    from .kernels import board, rescaled
+
+    kinds = {Indegree: board.INDEGREE, Random: board.TIED, Rescaled: board.RESCALED}
+    base = base_of(ranker)
+    kind = kinds.get(type(base), board.GIVEN)
+    kind = board.TIED if not demand and kind != board.GIVEN else kind
+    promotion = (ranker.count, ranker.top) if isinstance(ranker, Promoted) else ()
+    size = (n, base.window_for(n), demand) if kind == board.RESCALED else (1, 1)
+    return board.new_board(kind, n, random, *promotion), rescaled.new_index(*size)
+
+
+@sampler.register
+def _grow(model: Ranking, n: int, seed: Seed) -> Network:
+    first = model.links
+    if n <= first:
+        raise ValueError(
+            f"n must be larger than links, as growth starts from {first} nodes, but got n = {n}. "
+            f"Use n of at least {first + 1}."
+        )
+    if isinstance(base_of(model.ranker), Rescaled) and first * float(n) ** 2 >= 2**52:
+        raise ValueError(
+            f"The rescaled ranker is limited to n = {math.sqrt(2**52 / first):.2g} at {first} "
+            "links, where its sums of squares stay exact. Use a smaller n."
+        )
+    require_memory(n, n * (170 + 12.0 * model.links))
+    from .kernels import ranking as kernels
+    from .kernels.tree import new_tree
+
+    values = draw_fitness(model, n, seed)
+    quality = np.broadcast_to(values["quality"], n).copy()
+    removed_at = _removals(model, n, first, seed)
+    counts, removed, when = np.full(n, model.links), np.zeros(0, np.int64), np.zeros(0, np.int64)
+    if removed_at is not None:
+        removed = np.flatnonzero(removed_at < n)
+        when, removed = np.divmod(np.sort(removed_at[removed].astype(np.int64) * n + removed), n)
+        counts = np.minimum(counts, np.arange(n) - np.bincount(when, minlength=n).cumsum())
+    counts[:first] = 1
+    starts = np.append(0, counts.cumsum())
+    ends = np.empty((2, starts[-1]), np.int32)
+    ends[0] = np.repeat(np.arange(n, dtype=np.int32), counts)
+    ends[1, :first] = np.roll(np.arange(first), 1)
+
+    ageing = model.ageing.at(np.arange(n), "ageing") if model.ageing else np.zeros(0)
+    tree, planted = new_tree(quality, ageing), np.array([bool(model.removal or model.ageing)])
+    if planted[0]:
+        kernels.plant(tuple(tree), first)
+    demand = float(model.beta) if model.alpha else 0.0
+    board, index = new_board(model.ranker, n, kernel_state(seed, Purpose.TARGETS), demand)
+    by_place = (_small_place_ladder if n <= 100_000 else _place_ladder)(float(model.alpha), n)
+    by_quality = kernels.new_ladder(np.append(0, quality.cumsum()))
+    parts = tuple(map(tuple, (board, index, tree, by_place, by_quality)))
+    history = ends[1], starts, removed, np.append(when, _NEVER), planted
+
+    base, state = base_of(model.ranker), board.state[0]
+    user = _UserRanker(base, ends.T, removed_at, n, seed) if isinstance(base, Custom) else None
+    state["t"] = first
+    work = model.links * (1 + min(index.window, index.window * 10 // model.refresh + 1) // 20)
+    for stop in slices(first, n, max(500_000 // work, 1)):
+        while (t := int(state["t"])) < stop:
+            if user and (t == first or t <= EVERY_STEP_UNTIL or t % model.refresh == 0):
+                user.rank(board, t, starts[t])
+            kernels.run(parts, float(model.beta), (EVERY_STEP_UNTIL, model.refresh), history, stop)
+    last = user.scores(n, starts[n], n - 1)[0].copy() if user else None
+    timing, scorer = (starts[:-1], starts[1:]), Scorer(model.ranker, n, last)
+    return Network(model, n, ends.T, values, seed, timing, removed_at, scorer)

@@ -1,0 +1,141 @@
+"""The ranking model's indegree in the limit of a large network."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from ..models import Law, quadrature
+from ..models.expressions import sym
+from ..models.laws import Fixed
+from ..models.parts import NOTHING
+from .degrees import DegreeLaw, interpolated
+from .population import Sample, cells, column, log_mean
+from .sides import NoStationaryLaw, Side
+
+_MOST_DEGREE = 200_000
+
+
+class Quality:
+    """The law of quality in units of its mean. Where all qualities are 0, they are all alike."""
+
+    def __init__(self, law: Law) -> None:
+        self.mean = float(NOTHING.value(law.mean))
+        if not self.mean < math.inf:
+            raise NoStationaryLaw(
+                f"quality={law} has an infinite mean, so there is no theory. Truncate it, or use "
+                "sweep to simulate it."
+            )
+        self.law = law if self.mean else Fixed(1)
+        self.side = Side(Fixed(1), self.law, ("_one", "quality"), sym.S.One)
+        self.cells, self.log_mean = cells(self.side), math.log(self.mean or 1)
+
+    def relative(self, at: Sample) -> np.ndarray:
+        """q/⟨q⟩ at the nodes of a rule."""
+        return np.exp(np.minimum(at.eta - self.log_mean, 300))
+
+    def rule(self, halvings: int = 0) -> tuple[np.ndarray, np.ndarray]:
+        """Weights and q/⟨q⟩, on nodes that resolve the law's part in every degree."""
+
+        def logs(at: Sample) -> np.ndarray:
+            q = self.relative(at) + 1e-300
+            return np.concatenate(
+                [np.log(q)[None], -column(8.0 ** np.arange(-1, 8)) * np.log1p(1 / q)]
+            )
+
+        rules = []
+        for cell in self.cells:
+            boxes = cell.integrate(logs, -600).boxes
+            for _ in range(halvings if cell.inner else 0):
+                boxes = quadrature.halve(boxes, 1)
+            rules.append(cell.rule(boxes))
+        nodes = Sample(*map(np.concatenate, zip(*rules, strict=True)))
+        weights, q = np.exp(nodes.weight), self.relative(nodes)
+        return weights[weights > 1e-280], q[weights > 1e-280]
+
+
+class UniformLaw(DegreeLaw):
+    """Where the ranking treats all nodes alike, P(K ≥ k) = E[(λ/(1 + λ))^k].
+
+    λ = ℓ[(1 − share)·q/⟨q⟩ + share], where `share` of the links follow the ranking.
+    """
+
+    def __init__(self, quality: Quality, links: float, share: float) -> None:
+        self.quality, self.links, self.share = quality, links, share
+
+    def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
+        def log_values(k: np.ndarray) -> np.ndarray:
+            def logs(at: Sample) -> np.ndarray:
+                rate = self.links * ((1 - self.share) * self.quality.relative(at) + self.share)
+                return -column(k) * np.log1p(1 / (rate + 1e-300)) - np.log1p(rate) * (
+                    not cumulative
+                )
+
+            return log_mean(self.quality.cells, logs, -760)
+
+        return np.exp(interpolated(log_values, k))
+
+
+def share_of_random_ranking(alpha: float, beta: float, links: int) -> float:
+    """The share of links that follow a fresh random ranking, in a large network.
+
+    For α > 1 the top places keep a finite share of the draws, so they repeat, and a redraw may go
+    to quality. With draws as a Poisson process, quality gets (1 − β)·E[time to ℓ distinct nodes].
+    """
+    from scipy.special import gammaln, zeta
+
+    if alpha <= 1 or links == 1 or beta in (0, 1):
+        return beta
+    rates = beta * np.arange(1, 20_001.0) ** -alpha / zeta(alpha)
+    step = 0.3 / math.sqrt(links + 4)
+    time = np.exp(np.arange(-30, math.log((4 * links + 40) / (1 - beta)), step))
+    rates = rates[rates * time[-1] > 1e-6]  # the others never repeat, like quality's own draws
+    rest, count = (1 - rates.sum()) * time, np.arange(links)[:, None]
+    chances = np.exp(count * np.log(rest) - rest - gammaln(count + 1))
+    for rate in rates:
+        moved = chances * -np.expm1(-rate * time)
+        chances -= moved
+        chances[1:] += moved[:-1]
+    return 1 - (1 - beta) * step * float(chances.sum(axis=0) @ time) / links
+
+
+class IndegreeLaw(DegreeLaw):
+    r"""The limit under the indegree ranker for α < 1, with F_k = P(K ≥ k).
+
+    .. math::
+        \lambda_k(q) = \ell(1-\beta)\frac{q}{\langle q\rangle}
+            + \ell\beta\frac{F_k^{1-\alpha} - F_{k+1}^{1-\alpha}}{F_k - F_{k+1}}, \qquad
+        F_{k+1}(q) = F_k(q)\frac{\lambda_k(q)}{1 + \lambda_k(q)}
+    """
+
+    def __init__(self, quality: Quality, links: float, alpha: float, beta: float) -> None:
+        self.quality, self.links, self.alpha, self.beta = quality, links, alpha, beta
+
+    @cached_property
+    def _known(self) -> tuple[list[float], list[float], np.ndarray, np.ndarray]:
+        """F_k, the share of those nodes that stop at k, and the law of q among the last of them."""
+        weights, q = self.quality.rule()
+        return [1.0], [], weights / weights.sum(), 1 + self.links * (1 - self.beta) * q
+
+    def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
+        if k[-1] > _MOST_DEGREE:
+            raise ValueError(
+                f"This law is built degree by degree, and is limited to k = {_MOST_DEGREE:,}. "
+                "Beyond that, use its exponent."
+            )
+        ccdf, stops, weights, base = self._known
+        while len(stops) <= k[-1]:
+            stop = stops[-1] if stops else 0.5
+            scale = self.links * self.beta * max(ccdf[-1], 1e-300) ** -self.alpha
+            for _ in range(10_000):
+                ranked = scale * -math.expm1((1 - self.alpha) * math.log1p(-stop)) / stop
+                stopping = weights / (base + ranked)
+                previous, stop = stop, min(float(stopping.sum()), 1 - 1e-16)
+                if abs(stop - previous) <= 1e-13 * stop:
+                    break
+            weights -= stopping
+            weights /= weights.sum()
+            stops.append(stop)
+            ccdf.append(ccdf[-1] * (1 - stop))
+        index = k.astype(int)
+        return np.array(ccdf)[index] * (1 if cumulative else np.array(stops)[index])
