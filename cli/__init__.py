@@ -48,7 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     from cyclopts import App, CycloptsError
 
-    from .commands import COMMANDS
+    from .commands import derive, grow, solve, validate
+    from .experiments import reproduce, sweep
 
     app = App(
         name="netgrowth",
@@ -57,7 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         help_format="plaintext",
         version=_version,
     )
-    for command in COMMANDS:
+    for command in (solve, derive, grow, validate, sweep, reproduce):
         app.command(command, help_epilogue="")
     try:
         command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)

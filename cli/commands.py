@@ -2,17 +2,10 @@
 
 import sys
 from pathlib import Path
-from typing import Any
 
-from .options import Count, Format, ModelText, Nodes, Plot, Seed, Vary, picture, varied
+from .options import Count, Format, ModelText, Nodes, Plot, Seed, Vary, picture, show, varied
 
 EXIT = {"agrees": 0, "disagrees": 1, "inconclusive": 3}
-
-
-def _show(rows: Any, format: Format) -> None:
-    from ..models.formats import render
-
-    print(render(rows if isinstance(rows, list) else rows.to_dict("records"), format))
 
 
 def solve(
@@ -42,7 +35,7 @@ def solve(
     from ..theory.tables import rows
 
     if vary or format != "table":
-        _show(rows(model, varied(vary), n, digits), format)
+        show(rows(model, varied(vary), n, digits), format)
     else:
         print(theory.solve(model, n, digits))
 
@@ -64,7 +57,7 @@ def derive(model: ModelText, /, *, format: Format = "table") -> None:
             for step in derivation.steps
             for equation in step.equations
         ]
-        _show(rows, format)
+        show(rows, format)
     else:
         print(derivation if format == "table" else getattr(derivation, format)())
 
@@ -96,6 +89,7 @@ def grow(
     """
     from .. import simulate
     from ..simulate.exports import check_paths
+    from ..simulate.measures import summary_measures
 
     if nodes and not out:
         raise ValueError("--nodes saves the node table beside the edges. Give --out as well.")
@@ -107,8 +101,7 @@ def grow(
         network.write(out, nodes)
     save(network)
     row = {"model": network.model, "seed": network.seed, "nodes": network.n}
-    row |= {"links": len(network.edges), "largest_degree": network.degree.max()}
-    _show([row | (simulate.metrics(network) if network.scorer else {})], format)
+    show([row | {"links": len(network.edges)} | summary_measures(network)], format, 5)
 
 
 def validate(
@@ -139,7 +132,6 @@ def validate(
         Take the theory from this model instead.
     """
     from .. import validation
-    from ..models.formats import render
     from ..validation.verdicts import worst
 
     save = picture(plot)
@@ -150,13 +142,11 @@ def validate(
         table = result.table
         table = table[table.pop("compared")] if "compared" in table else table
         if format == "table":
-            print(render(table.to_dict("records"), format, 5), result, sep="\n\n", end="\n\n")
+            show(table, format, 5)
+            print(f"\n{result}\n")
         else:
             rows += table.assign(verdict=result.verdict).to_dict("records")
             print(result, file=sys.stderr)
     if rows:
-        _show(rows, format)
+        show(rows, format)
     return EXIT[worst(*(result.verdict for result in results))]
-
-
-COMMANDS = (solve, derive, grow, validate)

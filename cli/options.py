@@ -92,3 +92,10 @@ def picture(path: Path | None) -> Callable[..., None]:
             figure.savefig(draft, dpi=150)
 
     return save
+
+
+def show(rows: Any, format: Any, digits: int = 10) -> None:
+    """Print a DataFrame or a list of rows."""
+    from ..models.formats import render
+
+    print(render(rows if isinstance(rows, list) else rows.to_dict("records"), format, digits))

@@ -66,7 +66,9 @@ def regenerate(name):
     else:
         script = DOCS.parent / "benchmarks" / f"{name}.py"
         content = subprocess.check_output([sys.executable, "-X", "utf8", script], encoding="utf-8")
-    text = pattern.sub(lambda _: f"\n{content.strip()}\n\n", page.read_text(encoding="utf-8"))
+    text = pattern.sub(
+        lambda _: f"\n{content.strip()}\n\n", page.read_text(encoding="utf-8"), count=1
+    )
     page.write_text(text, encoding="utf-8")
 
 

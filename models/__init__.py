@@ -6,6 +6,7 @@ from .families import Beta, Exponential, Gamma, Lognormal, Pareto, Power, Unifor
 from .fitness import Additive, Directed, Multiplicative
 from .laws import Law, Unknown, law
 from .model import Model, parse
+from .naming import named
 from .rankers import Indegree, Promoted, Random, Ranker, Rescaled
 from .ranking import Ranking
 
@@ -33,5 +34,6 @@ __all__ = [
     "Uniform",
     "Unknown",
     "law",
+    "named",
     "parse",
 ]

@@ -29,6 +29,8 @@ class SciPyLaw(Law):
 
     def _spell(self) -> str:
         frozen = getattr(self.distribution, "dist", None)
+        if name := getattr(self.distribution, "netgrowth_name", None):
+            return f"<{name}>"
         if frozen is None:
             return f"<scipy {' '.join(str(self.distribution).split())}>"
         return f"<scipy {frozen.name} {_parameters(self.distribution)}>"

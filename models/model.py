@@ -10,6 +10,7 @@ import numpy as np
 
 from .checks import MAX_GRID, AccuracyError, suggest, whole_number
 from .expressions import Expr, Number, exact, names_in, sym, text, to_float
+from .functions import display_name
 from .laws import Law, law
 from .parts import NOTHING, Given
 from .syntax import expression, read
@@ -210,10 +211,16 @@ def label(value: Any) -> Any:
         value = read(value)
     if value is None or isinstance(value, Value):
         return str(value)
+    if isinstance(value, type) and issubclass(value, Value):
+        return str(value())
     try:
         number = exact(value)
     except TypeError:
-        return getattr(value, "__name__", None) or str(law(value))
+        return (
+            display_name(value)
+            if callable(value) and not hasattr(value, "support")
+            else str(law(value))
+        )
     if not number.is_number:
         return text(number)
     return int(number) if number.is_Integer else to_float(number)

@@ -5,6 +5,23 @@ from .growth import grow
 from .measures import metrics
 from .network import Network
 from .scoring import SoFar, scores
+from .store import read_store
 from .streams import replicate_seed
+from .summaries import contrast, plot_curve, plot_heat_map, summarise
+from .sweeps import FailedPoint, sweep
 
-__all__ = ["Network", "SoFar", "grow", "metrics", "replicate_seed", "scores"]
+__all__ = [
+    "FailedPoint",
+    "Network",
+    "SoFar",
+    "contrast",
+    "grow",
+    "metrics",
+    "plot_curve",
+    "plot_heat_map",
+    "read_store",
+    "replicate_seed",
+    "scores",
+    "summarise",
+    "sweep",
+]

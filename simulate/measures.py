@@ -73,3 +73,12 @@ def metrics(network: Network, top: int = 100) -> dict[str, float]:
         result[f"{name}_r"] = _dot(_standardised(values), standard)
         result[f"{name}_precision"] = _dot(in_top(values, top), best) / top
     return result | {"effective_nodes": effective_nodes(own["promotion"])}
+
+
+def summary_measures(network: Network) -> dict[str, float]:
+    """What is measured by default: `metrics` for the ranking model, and else the degrees."""
+    if network.scorer:
+        return metrics(network)
+    degree = network.degree
+    spread = {"largest_degree": int(degree.max()), "effective_nodes": effective_nodes(degree)}
+    return spread | {"mean_degree": float(degree.mean())}

@@ -5,11 +5,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 _thread = threading.local()
+_bars: list[Any] = []
 
 
 def cores() -> int:
@@ -40,7 +41,7 @@ def threads(workers: int | None = None) -> Iterator[ThreadPoolExecutor]:
 
 
 @contextmanager
-def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
     """A function that advances a bar with the time left, which is shown only on a terminal."""
     if not sys.stderr.isatty() or threading.current_thread() is not threading.main_thread():
         yield lambda _: None
@@ -48,9 +49,14 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(description, total=total)
-        yield lambda steps: bar.advance(task, steps)
+    with ExitStack() as stack:
+        if not _bars:  # nested work shares the one display
+            bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            _bars.append(stack.enter_context(bar))
+            stack.callback(_bars.pop)
+        task = _bars[0].add_task(description, total=total)
+        stack.callback(_bars[0].remove_task, task)
+        yield lambda steps: _bars[0].advance(task, steps)
 
 
 def run_all(work: Callable[[Any], T], items: Iterable[Any], description: str) -> list[T]:

@@ -1,0 +1,115 @@
+"""Handing a sweep's networks to an executor, in batches that are worth the handing."""
+
+import pickle
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..models import Model
+from .growth import grow
+from .streams import Seed, replicate_seed
+
+_BATCH_SECONDS = 0.1
+
+
+class Job(NamedTuple):
+    """What to grow at one point, and how to measure it."""
+
+    model: Model
+    n: int
+    seed: Seed
+    measure: Callable[..., Any]
+
+
+class Batch(NamedTuple):
+    """Some replicates of one point: the rows that finished, and why the others did not."""
+
+    rows: dict[int, dict[str, Any]]
+    errors: dict[int, str]
+    seconds: float
+
+
+def describe(error: BaseException) -> str:
+    """An error in one line."""
+    return " ".join(f"{type(error).__name__}: {error}".split())
+
+
+def _row(measured: Any) -> dict[str, Any]:
+    named = (
+        measured
+        if isinstance(measured, Mapping) or hasattr(measured, "iloc")
+        else {"value": measured}
+    )
+    return {
+        str(name): value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+        for name, value in named.items()
+    }
+
+
+def run_batch(job: Job | bytes, replicates: list[int]) -> Batch:
+    """Grow and measure. This is what a worker runs."""
+    start, rows, errors = time.perf_counter(), {}, {}
+    model, n, seed, measure = job if isinstance(job, Job) else pickle.loads(job)
+    for replicate in replicates:
+        try:
+            rows[replicate] = _row(measure(grow(model, n, replicate_seed(seed, replicate))))
+        except CancelledError:
+            raise
+        except Exception as error:  # the user's measure or ranker may raise anything
+            errors[replicate] = describe(error)
+    return Batch(rows, errors, time.perf_counter() - start)
+
+
+def schedule(
+    executor: Executor, workers: int, jobs: list[Job], missing: list[list[int]]
+) -> Iterator[tuple[int, Batch]]:
+    """Run each job's missing replicates, and give (job, batch) as they finish.
+
+    Only a few batches wait at any time, so memory does not grow with the size of the sweep.
+    """
+    import cloudpickle
+
+    queue = deque((index, deque(own)) for index, own in enumerate(missing) if own)
+    running: dict[Future[Batch], tuple[int, list[int]]] = {}
+    each, left = _BATCH_SECONDS, sum(map(len, missing))
+    try:
+        while queue or running:
+            while queue and len(running) < 2 * workers:
+                index, waiting = queue[0]
+                size = max(1, min(int(_BATCH_SECONDS / each), len(waiting), left // (2 * workers)))
+                replicates, left = [waiting.popleft() for _ in range(size)], left - size
+                if not waiting:
+                    queue.popleft()
+                local = isinstance(executor, ThreadPoolExecutor)
+                job = (
+                    jobs[index] if local else cloudpickle.dumps(jobs[index])
+                )  # it may hold lambdas
+                running[executor.submit(run_batch, job, replicates)] = index, replicates
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                index, replicates = running.pop(future)
+                try:
+                    batch = future.result()
+                except (BrokenExecutor, CancelledError) as error:
+                    raise OSError(
+                        f"The executor stopped ({describe(error)}). With a store, run the same "
+                        "sweep again to carry on."
+                    ) from error
+                except Exception as error:  # such as a cluster giving up on a task
+                    batch = Batch({}, dict.fromkeys(replicates, describe(error)), each)
+                each = max(batch.seconds / len(replicates), each / 2)
+                yield index, batch
+    finally:
+        for future in running:
+            future.cancel()
