@@ -50,6 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     from .commands import derive, grow, solve, validate
     from .experiments import reproduce, sweep
+    from .observed import fit
 
     app = App(
         name="netgrowth",
@@ -58,7 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         help_format="plaintext",
         version=_version,
     )
-    for command in (solve, derive, grow, validate, sweep, reproduce):
+    for command in (solve, derive, grow, validate, sweep, fit, reproduce):
         app.command(command, help_epilogue="")
     try:
         command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)

@@ -10,11 +10,11 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from .options import Format, ModelText, Nodes, Plot, Seed, Vary, picture, show, varied
+from .observed import Reading, observed
+from .options import Flag, Format, ModelText, Nodes, Plot, Seed, Vary, picture, show, varied
 
 Workers = Annotated[int | None, Parameter(help="Threads to use; by default one for each core.")]
 Scheduler = Annotated[str | None, Parameter(help="Run on the Dask cluster at this address.")]
-Flag = Annotated[bool, Parameter(negative=())]
 
 
 @contextmanager
@@ -94,6 +94,8 @@ def reproduce(
     quick: Flag = False,
     list_names: Annotated[Flag, Parameter(name="--list")] = False,
     seed: int = 1,
+    network: Path | None = None,
+    reading: Reading | None = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -114,6 +116,8 @@ def reproduce(
         Use a fortieth of the papers' replicates.
     list_names
         Only list the names.
+    network
+        An edge file, for which to draw zhang-6. The paper's own data are not public.
     """
     from ..validation import reproduction
 
@@ -126,5 +130,12 @@ def reproduce(
             "table",
         )
         return
+    own = {}
+    if network:
+        from .. import empirical
+        from ..empirical.counterfactuals import figure_6
+
+        data = observed(network, reading)
+        own["zhang-6"] = lambda runs: figure_6(data, empirical.fit(data, rng=seed), runs.count(100))
     with _pool(workers, scheduler) as pool:
-        print(*reproduction.reproduce(names, out, quick, seed, **pool), sep="\n")
+        print(*reproduction.reproduce(names, out, quick, seed, supplied=own, **pool), sep="\n")

@@ -27,6 +27,7 @@ Vary = Annotated[
         negative=(),
     ),
 ]
+Flag = Annotated[bool, Parameter(negative=())]
 Plot = Annotated[Path | None, Parameter(help="Save a picture here: .png, .pdf or .svg.")]
 
 

@@ -77,7 +77,11 @@ class Multiplicative(Model, word="multiplicative"):
         self._check_names(may_depend="eta")
 
     def complete(self, values: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-        return values if "eta" in values else values | {"eta": self.links * values["zeta"]}
+        return (
+            values
+            if "eta" in values
+            else values | {"eta": values.get("links", self.links) * values["zeta"]}
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

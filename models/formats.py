@@ -12,8 +12,8 @@ from typing import Any, Literal
 from .results import latex_text
 
 Format = Literal["table", "json", "csv", "markdown", "latex"]
-# What a spreadsheet would run as a formula, after any quotes that we or another program added.
-FORMULA = r"'*(?:[=@\t\r]|[+-](?:$|.*[^0-9.eE+-]|.*[0-9.][+-]))"
+# What a spreadsheet would run, or a reader take for a comment, after any quotes already added.
+FORMULA = r"'*(?:[=@\t\r]|[#%](?: |$)|[+-](?:$|.*[^0-9.eE+-]|.*[0-9.][+-]))"
 
 
 def inert(text: str) -> str:

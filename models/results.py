@@ -43,6 +43,13 @@ def new_axes(rows: int = 1, columns: int = 1, size: Any = (6.4, 4.4), **options:
     return pyplot.subplots(rows, columns, figsize=size, layout="constrained", **options)[1]
 
 
+def stacked(ax: Any, heights: tuple[int, int], **options: Any) -> Any:
+    """Give the lower part of some axes' room to new axes."""
+    halves = ax.get_subplotspec().subgridspec(2, 1, height_ratios=heights)
+    ax.set_subplotspec(halves[0])
+    return ax.figure.add_subplot(halves[1], **options)
+
+
 def plain(text: Any, width: int = 70) -> str:
     """Text for a plot, wrapped, in which a dollar sign does not start mathematics."""
     import textwrap

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..models.formats import FORMULA, inert
 from .files import check_writable, replacing
 
 if TYPE_CHECKING:
@@ -27,13 +28,21 @@ def optional(module: str, extra: str) -> Any:
         ) from None
 
 
+def _named_ends(network: "Network") -> np.ndarray:
+    """The sources and the targets, by the user's ids if there are any."""
+    ids = network.values.get("id")
+    return network.edges.T if ids is None else ids[network.edges.T]
+
+
 def to_networkx(network: "Network") -> Any:
     """See `Network.to_networkx`."""
-    networkx = optional("networkx", "graphs")
-    kind = ("Multi" if network.model.repeats else "") + ("DiGraph" if network.directed else "Graph")
-    graph = getattr(networkx, kind)()
-    graph.add_nodes_from(zip(network.nodes.index, network.nodes.to_dict("records"), strict=True))
-    graph.add_edges_from(zip(*network.edges.T.tolist(), strict=True))
+    networkx, nodes = optional("networkx", "graphs"), network.nodes
+    repeats = getattr(network.model, "repeats", False) or to_scipy(network).max() > 1
+    graph = getattr(
+        networkx, "Multi" * int(repeats) + ("DiGraph" if network.directed else "Graph")
+    )()
+    graph.add_nodes_from(zip(nodes.get("id", nodes.index), nodes.to_dict("records"), strict=True))
+    graph.add_edges_from(zip(*_named_ends(network).tolist(), strict=True))
     return graph
 
 
@@ -80,19 +89,37 @@ def check_paths(path: str | PathLike[str], nodes: str | PathLike[str] | None) ->
 
 def write(network: "Network", path: str | PathLike[str], nodes: str | PathLike[str] | None) -> None:
     """See `Network.write`."""
-    import duckdb
     import pandas as pd
 
     check_paths(path, nodes)
-    tables = [(path, pd.DataFrame(network.edges, columns=["source", "target"], copy=False))]
+    tables = [
+        (path, pd.DataFrame(_named_ends(network).T, columns=["source", "target"], copy=False))
+    ]
     if nodes:
-        tables.append((nodes, network.nodes.reset_index()))
+        tables.append((nodes, network.nodes.reset_index(drop="id" in network.values)))
+    write_tables(tables)
+
+
+def _inert(relation: Any) -> Any:
+    """Quote text that a spreadsheet would run as a formula. `empirical.read` undoes this."""
+    pattern, cells = FORMULA.replace("'", "''"), []
+    for i, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
+        guarded = f"CASE WHEN regexp_matches(#{i}, '^{pattern}') THEN chr(39) || #{i} ELSE #{i} END"
+        heading = inert(name).replace('"', '""')
+        cells.append(f'{guarded if str(kind) == "VARCHAR" else f"#{i}"} AS "{heading}"')
+    return relation.project(", ".join(cells))
+
+
+def write_tables(tables: list[tuple[Any, Any]]) -> None:
+    """Save (path, DataFrame) pairs, all of them or none."""
+    import duckdb
+
     with ExitStack() as stack, duckdb.connect() as database:
         for name, table in tables:
             draft, options = str(stack.enter_context(replacing(name))), table_format(name)
             relation = database.from_df(table)
             try:
-                save = relation.write_csv if options else relation.write_parquet
+                save = _inert(relation).write_csv if options else relation.write_parquet
                 save(draft, use_tmp_file=False, **options)
             except duckdb.IOException as error:
                 raise OSError(f"Cannot write {name}: {error}") from None

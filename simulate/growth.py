@@ -1,12 +1,12 @@
 """`grow`, and the steps that every sampler shares."""
 
 from functools import singledispatch
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..models import Model
-from ..models.checks import MAX_NODES, whole_number
+from ..models.checks import MAX_NODES, suggest, whole_number
 from ..models.expressions import to_float
 from ..models.laws import Fixed
 from ..models.model import as_model
@@ -30,10 +30,59 @@ def require_memory(n: int, size: float) -> None:
             )
 
 
-def draw_fitness(model: Model, n: int, seed: Seed) -> dict[str, np.ndarray]:
+class Plan(NamedTuple):
+    """What a sampler is asked for: the size, the seed, and per-node values to use for draws."""
+
+    n: int
+    seed: Seed
+    given: dict[str, np.ndarray]
+
+
+def _given(model: Model, n: int, nodes: Any) -> dict[str, np.ndarray]:
+    """The user's table of per-node values, checked."""
+    known = {
+        *model.complete(dict.fromkeys(model.laws, np.ones(1))),
+        *model.fields.keys() & {"links"},
+    }
+    given = {}
+    for name in {} if nodes is None else nodes.keys():
+        if name in ("links_before", "removed_at"):  # a network's own table can be passed as it is
+            continue
+        if name not in known:
+            raise ValueError(
+                f"{model.word} has no per-node value {name!r}. {suggest(str(name), known)}"
+            )
+        values = np.array(nodes[name], float)
+        if values.shape != (n,):
+            raise ValueError(f"nodes needs n = {n:,} values of {name}, but has {values.size:,}.")
+        valid = (
+            (values >= 0) & (values < _LARGEST) & ((values == values.round()) | (name != "links"))
+        )
+        if not valid.all():
+            raise ValueError(
+                f"{name} must be a {'whole' if name == 'links' else 'finite'} number of at least "
+                f"0, but node {valid.argmin()} has {values[valid.argmin()]:g}. Mend that row."
+            )
+        given[name] = np.minimum(values, MAX_NODES).astype(np.int64) if name == "links" else values
+    return given
+
+
+def mean_links(model: Any, plan: Plan) -> float:
+    """The links that a node makes on average."""
+    return (
+        float(np.minimum(plan.given["links"], plan.n).mean())
+        if "links" in plan.given
+        else model.links
+    )
+
+
+def draw_values(model: Model, plan: Plan) -> dict[str, np.ndarray]:
     """Each node's value of each of the model's laws. A constant has one entry, for all nodes."""
-    drawn: dict[str, np.ndarray] = {}
+    n, seed, drawn = plan.n, plan.seed, {}
     for (name, law), purpose in zip(model.laws.items(), Purpose, strict=False):
+        if name in plan.given:
+            drawn[name] = plan.given[name]
+            continue
         first = next(iter(drawn), "")
         given = Given(first, np.broadcast_to(drawn[first], n)) if law.names else NOTHING
         if isinstance(law, Fixed) and not law.names:
@@ -49,16 +98,16 @@ def draw_fitness(model: Model, n: int, seed: Seed) -> dict[str, np.ndarray]:
         if least < TINY and (law.names or 0 not in law.lows[: len(law.lows) - len(law.pieces)]):
             np.maximum(values, TINY, out=values)  # a positive draw has underflowed
         drawn[name] = values
-    return drawn
+    return drawn | plan.given
 
 
 @singledispatch
-def sampler(model: Model, n: int, seed: Seed) -> Network:
+def sampler(model: Model, plan: Plan) -> Network:
     """Each model registers its sampler here."""
     raise TypeError(f"There is no sampler for {model.word}.")
 
 
-def grow(model: Model | str, n: int, rng: Any = None) -> Network:
+def grow(model: Model | str, n: int, rng: Any = None, nodes: Any = None) -> Network:
     """Grow one network, by exact draws from the model's process.
 
     Parameters
@@ -68,6 +117,10 @@ def grow(model: Model | str, n: int, rng: Any = None) -> Network:
         The number of nodes.
     rng : int, SeedSequence or Generator, optional
         One seed gives one network. Without it a fresh seed is drawn, and kept as `Network.seed`.
+    nodes : DataFrame or dict, optional
+        Given values for each node, in place of draws: a column for any of the model's laws, and
+        ``links`` for the outdegrees. With ``links`` there is no start graph, and a node that asks
+        for more targets than there are takes them all.
 
     Examples
     --------
@@ -78,4 +131,5 @@ def grow(model: Model | str, n: int, rng: Any = None) -> Network:
     """
     model = as_model(model)
     model.require_values()
-    return sampler(model, whole_number("n", n, 1, MAX_NODES), seed_of(rng))
+    n = whole_number("n", n, 1, MAX_NODES)
+    return sampler(model, Plan(n, seed_of(rng), _given(model, n, nodes)))

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..models import Additive, Directed, Multiplicative
-from .growth import draw_fitness, require_memory, sampler
+from .growth import Plan, draw_values, mean_links, require_memory, sampler
 from .network import Network
 from .parallel import slices
-from .streams import Purpose, Seed, generator, kernel_state
+from .schedule import complete_graph, lay_links
+from .streams import Purpose, generator, kernel_state
 
 _NONE, _ZERO, _ONE = np.empty(0, np.int64), np.zeros(1), np.ones(1)
 
@@ -68,30 +69,35 @@ def draw_ends(
         kernels.draw(tuple(urn), stop)
 
 
-def _attach(model: Additive | Multiplicative, n: int, seed: Seed) -> Network:
-    links = model.links
-    if n <= links:
-        raise ValueError(
-            f"n must be larger than links, as growth starts from {links + 1} nodes, but got "
-            f"n = {n}. Use n of at least {links + 1}."
-        )
-    require_memory(n, n * (24 + 32.0 * links))
-    from .kernels.urn import number_sources
+def _attach(model: Additive | Multiplicative, plan: Plan) -> Network:
+    n, random = plan.n, kernel_state(plan.seed, Purpose.TARGETS)
+    require_memory(n, n * (24 + 32.0 * mean_links(model, plan)))
+    opening, values = complete_graph(plan, model.links + 1), draw_values(model, plan)
+    zeta, first = values.get("zeta", _ONE), opening.ends.shape[1]
+    if not plan.given:
+        rates = Rates(zeta, eta=values["eta"]) if "eta" in values else Rates(zeta, model.links)
+        ends, _ = lay_links(opening, n, model.links)
+        draw_ends(ends[1, first:], rates, n, opening.nodes, random, model.links)
+        return Network(model, n, ends.T, values, plan.seed)
+    eta = np.broadcast_to(model.complete(values)["eta"], n).copy()
+    linkable = np.cumsum(eta > 0)[opening.nodes - 1 : -1]
+    counts = np.minimum(
+        np.broadcast_to(values.get("links", model.links), n)[opening.nodes :], linkable
+    )
+    ends, starts = lay_links(opening, n, counts)
+    most, joins = int(counts.max(initial=1)), np.append(starts[1:] - first, len(ends[1]))
+    draw_ends(ends[1, first:], Rates(zeta, eta=eta), n, opening.nodes, random, most, joins)
+    return Network(model, n, ends.T, values, plan.seed)
 
-    fitness = draw_fitness(model, n, seed)
-    zeta = fitness.get("zeta", _ONE)
-    rates = Rates(zeta, eta=fitness["eta"]) if "eta" in fitness else Rates(zeta, head=links)
-    first = links * (links + 1) // 2
-    ends = np.empty((2, first + (n - links - 1) * links), np.int32)
-    ends[:, :first] = np.nonzero(np.greater.outer(*[np.arange(links + 1)] * 2))
-    number_sources(ends[0, first:], links + 1, links)
-    draw_ends(ends[1, first:], rates, n, links + 1, kernel_state(seed, Purpose.TARGETS), links)
-    return Network(model, n, ends.T, fitness, seed)
 
-
-def _directed(model: Directed, n: int, seed: Seed) -> Network:
+def _directed(model: Directed, plan: Plan) -> Network:
+    n, seed = plan.n, plan.seed
     require_memory(n, n * (48 + 24 * (1 - model.p) / model.p))
-    fitness = draw_fitness(model, n, seed)
+    fitness = draw_values(model, plan)
+    if plan.given and not all(values[0] > 0 for values in fitness.values()):
+        raise ValueError(
+            "The first node's alpha and beta must be positive, or no link can be made."
+        )
     waits = generator(seed, Purpose.SCHEDULE).standard_exponential(n + 1)
     waits *= -1 / math.log1p(-model.p)
     before = waits.astype(np.int64)  # a geometric number of links before each node

@@ -21,7 +21,8 @@ class Network(Result):
 
     Attributes
     ----------
-    model : Model
+    model : Model or None
+        None for an observed network.
     n : int
         The number of nodes.
     edges : ndarray
@@ -53,7 +54,7 @@ class Network(Result):
     @property
     def directed(self) -> bool:
         """Whether links have a direction."""
-        return self.model.directed
+        return self.model is None or self.model.directed
 
     def _count(self, column: int) -> np.ndarray:
         counts = np.zeros(self.n, np.int64)
@@ -115,7 +116,8 @@ class Network(Result):
         """
         import pandas as pd
 
-        columns = self.model.complete({name: self.value(name) for name in self.values})
+        columns = {name: self.value(name) for name in self.values}
+        columns = self.model.complete(columns) if self.model else columns
         frame = pd.DataFrame(columns | {"links_before": self.links_before})
         if self.removed_at is not None:
             frame["removed_at"] = np.where(self.active, np.nan, self.removed_at[: self.n])
@@ -159,9 +161,10 @@ class Network(Result):
             k, counts = np.unique(getattr(self, name), return_counts=True)
             ccdf = counts[::-1].cumsum()[::-1] / self.n
             ax.loglog(k[k > 0], ccdf[k > 0], ".", color=colour, label=name)
-        ax.set(xlabel="k", ylabel="P(K ≥ k)", title=plain(self.model))
+        ax.set(xlabel="k", ylabel="P(K ≥ k)", title=plain(self.model or ""))
         ax.legend()
         return ax
 
     def summary(self) -> str:
-        return f"{self.model}: {self.n:,} nodes, {len(self.edges):,} links, seed {self.seed}"
+        size = f"{self.n:,} nodes, {len(self.edges):,} links"
+        return f"{self.model}: {size}, seed {self.seed}" if self.model else f"Observed: {size}"

@@ -18,11 +18,16 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def checkpoint() -> None:
+    """Abandon this thread's work if its pool has been left."""
+    if getattr(_thread, "stop", None) and _thread.stop.is_set():
+        raise CancelledError
+
+
 def slices(start: int, stop: int, size: int) -> Iterator[int]:
     """The ends of successive stretches of work. A kernel can be stopped only between calls."""
     for end in [*range(start + size, stop, size), stop]:
-        if getattr(_thread, "stop", None) and _thread.stop.is_set():
-            raise CancelledError
+        checkpoint()
         yield end
 
 

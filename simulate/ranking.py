@@ -8,9 +8,10 @@ import numpy as np
 
 from ..models import Indegree, Promoted, Random, Ranking, Rescaled
 from ..models.rankers import Custom
-from .growth import draw_fitness, require_memory, sampler
+from .growth import Plan, draw_values, mean_links, require_memory, sampler
 from .network import Network
 from .parallel import slices
+from .schedule import lay_links, ring
 from .scoring import Scorer, SoFar, ask, base_of
 from .streams import Purpose, Seed, generator, kernel_state
 
@@ -84,36 +85,49 @@ def new_board(ranker: Any, n: int, random: Any, demand: float = 1) -> tuple[Any,
     return board.new_board(kind, n, random, *promotion), rescaled.new_index(*size)
 
 
-@sampler.register
-def _grow(model: Ranking, n: int, seed: Seed) -> Network:
-    first = model.links
-    if n <= first:
-        raise ValueError(
-            f"n must be larger than links, as growth starts from {first} nodes, but got n = {n}. "
-            f"Use n of at least {first + 1}."
+def tied_places(model: Ranking, targets: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """For each link of a given network, the places lo and hi between which its target was tied."""
+    from .kernels.ranking import replay
+
+    n, ties = len(starts) - 1, np.empty((2, len(targets)), np.int32)
+    board, index = new_board(model.ranker, n, 0)
+    board.state[0]["t"] = 1
+    for stop in slices(1, n, 1 + 2_000_000 // (50 + index.window)):
+        replay(
+            (tuple(board), tuple(index)),
+            (EVERY_STEP_UNTIL, model.refresh),
+            targets,
+            starts,
+            ties,
+            stop,
         )
-    if isinstance(base_of(model.ranker), Rescaled) and first * float(n) ** 2 >= 2**52:
+    return ties
+
+
+@sampler.register
+def _grow(model: Ranking, plan: Plan) -> Network:
+    n, seed, links = plan.n, plan.seed, mean_links(model, plan)
+    if isinstance(base_of(model.ranker), Rescaled) and links * float(n) ** 2 >= 2**52:
         raise ValueError(
-            f"The rescaled ranker is limited to n = {math.sqrt(2**52 / first):.2g} at {first} "
+            f"The rescaled ranker is limited to n = {math.sqrt(2**52 / links):.2g} at {links:g} "
             "links, where its sums of squares stay exact. Use a smaller n."
         )
-    require_memory(n, n * (170 + 12.0 * model.links))
+    require_memory(n, n * (170 + 12.0 * links))
     from .kernels import ranking as kernels
     from .kernels.tree import new_tree
 
-    values = draw_fitness(model, n, seed)
+    opening, values = ring(plan, model.links), draw_values(model, plan)
+    first = opening.nodes
     quality = np.broadcast_to(values["quality"], n).copy()
     removed_at = _removals(model, n, first, seed)
-    counts, removed, when = np.full(n, model.links), np.zeros(0, np.int64), np.zeros(0, np.int64)
+    active, removed, when = np.arange(n), np.zeros(0, np.int64), np.zeros(0, np.int64)
     if removed_at is not None:
         removed = np.flatnonzero(removed_at < n)
         when, removed = np.divmod(np.sort(removed_at[removed].astype(np.int64) * n + removed), n)
-        counts = np.minimum(counts, np.arange(n) - np.bincount(when, minlength=n).cumsum())
-    counts[:first] = 1
-    starts = np.append(0, counts.cumsum())
-    ends = np.empty((2, starts[-1]), np.int32)
-    ends[0] = np.repeat(np.arange(n, dtype=np.int32), counts)
-    ends[1, :first] = np.roll(np.arange(first), 1)
+        active -= np.bincount(when, minlength=n).cumsum()
+    ends, starts = lay_links(
+        opening, n, np.minimum(values.get("links", model.links), active)[first:]
+    )
 
     ageing = model.ageing.at(np.arange(n), "ageing") if model.ageing else np.zeros(0)
     tree, planted = new_tree(quality, ageing), np.array([bool(model.removal or model.ageing)])
@@ -129,12 +143,14 @@ def _grow(model: Ranking, n: int, seed: Seed) -> Network:
     base, state = base_of(model.ranker), board.state[0]
     user = _UserRanker(base, ends.T, removed_at, n, seed) if isinstance(base, Custom) else None
     state["t"] = first
-    work = model.links * (1 + min(index.window, index.window * 10 // model.refresh + 1) // 20)
+    work = math.ceil(links + 0.1) * (
+        1 + min(index.window, index.window * 10 // model.refresh + 1) // 20
+    )
     for stop in slices(first, n, max(500_000 // work, 1)):
         while (t := int(state["t"])) < stop:
             if user and (t == first or t <= EVERY_STEP_UNTIL or t % model.refresh == 0):
                 user.rank(board, t, starts[t])
             kernels.run(parts, float(model.beta), (EVERY_STEP_UNTIL, model.refresh), history, stop)
     last = user.scores(n, starts[n], n - 1)[0].copy() if user else None
-    timing, scorer = (starts[:-1], starts[1:]), Scorer(model.ranker, n, last)
-    return Network(model, n, ends.T, values, seed, timing, removed_at, scorer)
+    scorer = Scorer(model.ranker, n, last)
+    return Network(model, n, ends.T, values, seed, None, removed_at, scorer)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-LEVELS = {"models": 0, "theory": 1, "simulate": 1, "validation": 2, "cli": 3}
+LEVELS = {"models": 0, "theory": 1, "simulate": 1, "validation": 2, "empirical": 2, "cli": 3}
 SOURCES = sorted(path.relative_to(ROOT) for name in LEVELS for path in (ROOT / name).rglob("*.py"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -10,7 +10,7 @@ from .. import simulate, theory
 from ..models import Model
 from ..models.checks import MAX_NODES, whole_number
 from ..models.model import as_model
-from ..models.results import COLOURS, MARKERS, Result, new_axes, plain
+from ..models.results import COLOURS, MARKERS, Result, new_axes, plain, stacked
 from ..simulate.parallel import run_all
 from ..simulate.streams import seed_of
 from .verdicts import critical_t, mean_and_error, worst
@@ -64,9 +64,7 @@ class Comparison(Result):
     def plot(self, ax: Any = None) -> Any:
         """Draw both ccdfs over their relative difference, and return the upper axes."""
         ax = ax or new_axes(size=(6.4, 5.6))
-        halves = ax.get_subplotspec().subgridspec(2, 1, height_ratios=(2, 1))
-        ax.set_subplotspec(halves[0])
-        below = ax.figure.add_subplot(halves[1], sharex=ax)
+        below = stacked(ax, (2, 1), sharex=ax)
         groups = self.table.groupby("law", sort=False)
         for (name, rows), colour, marker in zip(groups, COLOURS, MARKERS, strict=False):
             seen, used = rows[(rows.simulated > 0) & (rows.k > 0)], rows[rows.compared]

@@ -1,6 +1,6 @@
 """Writing the papers' figures and tables, each with its data."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from os import PathLike
 from pathlib import Path
@@ -27,6 +27,7 @@ def reproduce(
     rng: int = 1,
     workers: int | None = None,
     executor: Executor | None = None,
+    supplied: Mapping[str, Callable[..., Any]] | None = None,
 ) -> list[Path]:
     """Write figures of Ergün and Rodgers and of Zhang et al. as PNG, with their data as CSV.
 
@@ -43,6 +44,8 @@ def reproduce(
     rng : int
     workers, executor
         As for `sweep`.
+    supplied : dict, optional
+        What draws ``"zhang-6"``, which needs an observed network. The command supplies it.
 
     Examples
     --------
@@ -53,12 +56,14 @@ def reproduce(
     from .papers.runs import Runs
 
     known, folder, written = catalogue(), Path(out).expanduser(), []
-    chosen = [name.lower() for name in ([names] if isinstance(names, str) else names)] or list(
-        known
-    )
+    known |= {name: known[name]._replace(draw=draw) for name, draw in (supplied or {}).items()}
+    chosen = [name.lower() for name in ([names] if isinstance(names, str) else names)]
+    chosen = chosen or [name for name, own in known.items() if own.draw]
     for name in chosen:
         if name not in known:
             raise ValueError(f"There is no figure {name!r}. {suggest(name, known)}")
+        if not known[name].draw:
+            raise ValueError(f"{name} needs an observed network. Give an edge file with --network.")
     folder.mkdir(parents=True, exist_ok=True)
     check_writable(folder / f"{chosen[0]}.csv")
     runs = Runs(folder / f"networks-seed-{rng}.db", rng, quick, executor, workers)

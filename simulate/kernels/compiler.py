@@ -15,14 +15,15 @@ _njit: Any = numba.njit
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile a function that Python calls. It allocates nothing, so it counts no references."""
+    options |= _OPTIONS
     # Numba's cache looks only at a function's own file. The name brings in its callees' files.
     function.__qualname__ += f"_{_DIGEST}"
     try:
-        return _njit(cache=True, _nrt=False, **_OPTIONS)(function)
+        return _njit(cache=True, _nrt=False, **options)(function)
     except RuntimeError:  # there is no writable folder for a cache
-        return _njit(_nrt=False, **_OPTIONS)(function)
+        return _njit(_nrt=False, **options)(function)
 
 
 def helper(function: Callable[..., Any]) -> Any:
@@ -41,7 +42,7 @@ class _Announcer(event.Listener):
     def on_start(self, event: Any) -> None:
         if not self.said and event.data["dispatcher"].__module__.startswith("netgrowth."):
             self.said = True
-            print("netgrowth: compiling the sampler, once only (a few seconds)", file=sys.stderr)
+            print("netgrowth: compiling, once only (up to 20 s)", file=sys.stderr)
 
     def on_end(self, event: Any) -> None:
         pass

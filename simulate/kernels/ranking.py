@@ -138,3 +138,19 @@ def plant(parts: Any, count: int) -> None:
     tree = Tree(*parts)
     for node in range(count):
         weights.enter(tree, node, count)
+
+
+@kernel
+def replay(parts: Any, schedule: Any, targets: Any, starts: Any, ties: Any, stop: int) -> None:
+    """Rank an observed network as it grew, and note the places over which each target was tied."""
+    board, index = Board(*parts[0]), Index(*parts[1])
+    state = board.state[0]
+    for t in range(state.t, stop):
+        if due(t, schedule, state):
+            places.rebuild(board, index, t, targets[: starts[t]], starts[:0])
+        for link in range(starts[t], starts[t + 1]):
+            node = targets[link]
+            ties[0, link], ties[1, link] = node, node + 1
+            if node < state.first_new:
+                ties[0, link], ties[1, link] = places.ties_with(board, index, node)
+    state.t = stop

@@ -32,7 +32,7 @@ class Declared(NamedTuple):
     """A figure or table."""
 
     caption: str
-    draw: Callable[..., panels.Drawn]
+    draw: Callable[..., panels.Drawn] | None
     parameters: tuple[Any, ...] = ()
 
 
@@ -63,6 +63,7 @@ FIGURES = {
     "zhang-1": _map(6, PROMOTION),
     **_curves(["zhang-2", "zhang-3", "zhang-4"], 6, HIGH, FOUR),
     "zhang-5": Declared("Node removal at α = 0.5, β = 0.7", panels.removal, (0.5, FOUR)),
+    "zhang-6": Declared("An observed network under other rankers", None),
     "zhang-s1": Declared("Indegree at α = 1", panels.indegree_laws, ((0.1, 0.5, 0.7, 0.9),)),
     "zhang-s2": _map(3, PROMOTION),
     "zhang-s3": _map(3, DETECTION),

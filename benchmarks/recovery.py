@@ -1,0 +1,88 @@
+"""How well `fit` recovers known parameters.
+
+    python benchmarks/recovery.py [NETWORKS [STORE]]
+
+With a store the run can be stopped and carried on.
+"""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import pandas as pd
+from timing import header, row
+
+from netgrowth import empirical, models, simulate
+
+SETTINGS = [
+    "ranking(0.5, 0.5)",
+    "ranking(1, 0.7)",
+    "ranking(1.5, 0.3, quality=lognormal(0, 1))",
+    "ranking(1, 0.7, ranker=rescaled)",
+    "ranking(0.75, 0.3, ageing=exp(-age/1000))",
+    "ranking(1.25, 0.5, ranker=rescaled, quality=lognormal(0, 1), ageing=exp(-age/2000))",
+]
+NULL = "ranking(1, 0)"
+
+
+def judged(network, **options):
+    truth, fit = network.model, empirical.fit(network, rng=network.seed, **options)
+    result = {"ranker": fit.model.ranker == truth.ranker, "effect": fit.effect}
+    result["ageing"] = bool(fit.model.ageing) == bool(truth.ageing)
+    for name in ("alpha", "beta"):
+        low, high = fit.intervals.get(name, (float("nan"),) * 2)
+        result[name] = getattr(fit.model, name) - getattr(truth, name)
+        result[f"{name}_covered"] = low <= getattr(truth, name) <= high
+    return result
+
+
+def by_likelihood(network):
+    return judged(network)
+
+
+def by_paper(network):
+    return judged(network, method="paper", replicates=5)
+
+
+def run(measure, texts, n, networks, store, pool):
+    tables = {}
+    for count in sorted({*range(10, networks, 10), networks}):  # all settings advance together
+        for index, text in enumerate(texts):
+            path = store and f"{store}-{measure.__name__}-{index}.db"
+            if path or count == networks:
+                tables[text] = simulate.sweep(
+                    models.parse(text), n, None, count, index, measure, None, pool, path
+                )
+    return tables
+
+
+def report(tables, intervals):
+    extra = ("right ageing", "α covered", "β covered") if intervals else ()
+    header("true model", "networks", "bias in α", "bias in β", "right ranker", *extra)
+    for name, table in [*tables.items(), ("pooled", pd.concat(tables.values()))]:
+        biases = (f"{table[c].mean():+.3f} ± {table[c].sem():.3f}" for c in ("alpha", "beta"))
+        shares = ["ranker", *(["ageing", "alpha_covered", "beta_covered"] if intervals else [])]
+        row(
+            name if name == "pooled" else f"`{name}`",
+            len(table),
+            *biases,
+            *(f"{table[c].mean():.0%}" for c in shares),
+        )
+
+
+def main(networks=50, store=None):
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        paper = run(by_paper, SETTINGS, 2000, 3, store, pool)
+        tables = run(by_likelihood, [*SETTINGS, NULL], 10_000, int(networks), store, pool)
+    null = tables.pop(NULL)
+    print("The marginal likelihood, on networks of 10,000 nodes:\n")
+    report(tables, intervals=True)
+    print(f"\nAt a true β = 0 it claimed an effect in {null.effect.sum()} of {len(null)} networks.")
+    print(
+        "\nThe paper's method, on networks of 2,000 nodes, with 5 regrowths at each grid point:\n"
+    )
+    report(paper, intervals=False)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

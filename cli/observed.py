@@ -1,0 +1,120 @@
+"""The command that fits an observed network."""
+
+import sys
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from cyclopts import Parameter
+
+from .options import Flag, Format, Plot, Seed, picture, show
+
+
+@Parameter(name="*")
+@dataclass
+class Reading:
+    """How to read an edge file.
+
+    Parameters
+    ----------
+    nodes
+        A table with each node's id and time.
+    source
+        The column of the citing node, by name or by number from 0.
+    target
+        The column of the cited node.
+    time
+        The column of times, in the node table or else in the edges.
+    id
+        The node table's column of ids.
+    swap
+        Exchange source and target, or say that they are right.
+    dayfirst
+        Whether 01/02/2004 is in February.
+    header
+        Whether the edge file's first row holds names.
+    """
+
+    nodes: Path | None = None
+    source: str | None = None
+    target: str | None = None
+    time: str | None = None
+    id: str | None = None
+    swap: bool | None = None
+    dayfirst: bool | None = None
+    header: bool | None = None
+
+
+def observed(edges: Path, reading: Reading | None) -> Any:
+    """The network in a file."""
+    from .. import empirical
+
+    return empirical.read(edges, **asdict(reading or Reading()))
+
+
+def fit(
+    edges: Annotated[
+        Path, Parameter(help="The edge file: text, gzip, Parquet, Pajek, GraphML or GML.")
+    ],
+    /,
+    *,
+    reading: Reading | None = None,
+    method: Literal["likelihood", "paper"] = "likelihood",
+    seed: Seed = None,
+    counterfactual: Flag = False,
+    quality: Path | None = None,
+    plot: Plot = None,
+    format: Format = "table",
+) -> None:
+    """Fit the ranking model to an observed network.
+
+    Examples:
+
+      netgrowth fit citations.csv --nodes papers.csv
+      netgrowth fit citations.csv --time year --counterfactual --plot fit.png
+
+    Parameters
+    ----------
+    method
+        The marginal likelihood, or the paper's biased grid search.
+    counterfactual
+        Also regrow the network under each ranker.
+    quality
+        Save the node table here, with each node's estimated quality.
+    """
+    from .. import empirical
+    from ..simulate.exports import check_paths, write_tables
+
+    save = picture(plot)
+    if quality:
+        check_paths(quality, None)
+        inputs = [path.resolve() for path in (edges, reading and reading.nodes) if path]
+        if quality.resolve() in inputs:
+            raise ValueError(f"--quality would overwrite the input {quality}. Name another file.")
+    network = observed(edges, reading)
+    result = empirical.fit(network, method, seed)
+    if quality:
+        table = network.nodes.drop(columns="links_before").assign(fitted_quality=result.quality)
+        write_tables([(quality, table)])
+    save(result)
+    tables = [
+        result.table,
+        *([empirical.counterfactual(network, result)] if counterfactual else []),
+    ]
+    if format in ("csv", "json"):
+        print(result, file=sys.stderr)
+        best = {
+            f"{name}_{end}": x
+            for name, own in result.intervals.items()
+            for end, x in zip(("low", "high"), own, strict=True)
+        }
+        rows = [row for table in tables for row in table.to_dict("records")]
+        show(
+            [rows[0] | best | {"effect": result.effect, "resembles": result.resembles}, *rows[1:]],
+            format,
+        )
+        return
+    print(result)
+    for table in tables:
+        print()
+        show(table.round({"log_likelihood": 0}), format, 7 if "behind" in table else 4)

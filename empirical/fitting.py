@@ -1,0 +1,243 @@
+"""`fit`: the ranking model that best explains an observed network."""
+
+import math
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..models import Ranking
+from ..models.checks import suggest, whole_number
+from ..models.results import COLOURS, Result, new_axes, stacked
+from ..simulate import Network, replicate_seed
+from ..simulate.parallel import run_all
+from ..simulate.streams import Purpose, generator, seed_of
+from . import paper_method, selection
+from .history import History
+from .kernels import GRID
+from .likelihood import FIRST_STEP, Likelihood, prior_grid
+
+_LEAST_LINKS = 200
+
+
+@dataclass(frozen=True, repr=False)
+class Fit(Result):
+    """The outcome of `fit`.
+
+    Attributes
+    ----------
+    model : Ranking
+    intervals : dict
+        A 95% (low, high) for ``"alpha"`` and ``"beta"``. The paper's method gives none.
+    table : DataFrame
+        The candidates by ranker, the best first.
+    quality : ndarray
+        Each node's posterior mean quality, on a scale on which the prior's mean is 1.
+    effect : bool or None
+        Whether the data show an effect of ranking. If not, α and the ranker mean nothing.
+    resemblance : DataFrame
+        Some traits of the data beside those of networks regrown from the model.
+    set_aside : dict
+        How many links could not be used, by kind.
+    """
+
+    model: Ranking
+    seed: Any
+    method: str
+    intervals: dict[str, tuple[float, float]]
+    table: pd.DataFrame
+    quality: np.ndarray
+    effect: bool | None
+    resemblance: pd.DataFrame
+    history: History
+    posterior: tuple[np.ndarray, np.ndarray] | None  # some qualities, and each node's cdf over them
+
+    @property
+    def set_aside(self) -> dict[str, int]:
+        return self.history.set_aside
+
+    @property
+    def resembles(self) -> bool:
+        """Whether the model, regrown, is like the data in every trait."""
+        return bool(self.resemblance.alike.all())
+
+    def regrow(self, replicate: int, ranker: Any = None) -> Network:
+        """The same nodes and outdegrees grown again, with qualities drawn from the posterior."""
+        seed, quality = replicate_seed(self.seed, replicate), self.quality
+        if self.posterior:
+            values, cdf = self.posterior
+            shares = generator(seed, Purpose.FIRST_LAW).random((len(cdf), 1), np.float32)
+            quality = values[(cdf[:, :-1] <= shares).sum(axis=1)]
+        model = self.model if ranker is None else self.model.with_values(ranker=ranker)
+        return self.history.regrow(model, seed, quality)
+
+    @cached_property
+    def regrown_indegree(self) -> np.ndarray:
+        """Each node's indegree in 20 regrown networks, by network."""
+        return np.array(run_all(lambda r: self.regrow(r).indegree, range(20), "Regrowing"))
+
+    def summary(self) -> str:
+        lines = [
+            f"{self.model}",
+            f"Fitted by the {self.method} method, seed {self.seed}. {self.history}",
+        ]
+        if self.effect is False:
+            lines.append(
+                "The data show no effect of ranking, so alpha and the ranker mean nothing."
+            )
+        elif self.effect:
+            for name, (low, high) in self.intervals.items():
+                lines.append(
+                    f"  {name:6}{getattr(self.model, name):.3f}, 95% interval {low:.3f} to "
+                    f"{high:.3f}"
+                )
+        else:
+            lines.append("This method does not recover known parameters. Prefer the default.")
+        unlike = self.resemblance[~self.resemblance.alike]
+        if len(unlike):
+            shown = (
+                f"{r.trait} {r.regrown:.3g} against {r.observed:.3g}" for r in unlike.itertuples()
+            )
+            lines.append(f"Regrown, the model does not resemble the data: {'; '.join(shown)}.")
+        else:
+            lines.append("Regrown, the model resembles the data.")
+        return "\n".join(lines)
+
+    def plot_nodes(self, ax: Any) -> None:
+        """Draw each node's mean regrown indegree against its observed one."""
+        observed, mean = self.history.indegree, self.regrown_indegree.mean(axis=0)
+        ax.plot(observed, mean, ".", color=COLOURS[0], ms=3, alpha=0.3, rasterized=True)
+        ax.plot([0, observed.max()], [0, observed.max()], color="black", lw=0.8)
+        ax.set(xscale="symlog", yscale="symlog", xlim=(-0.2, None), ylim=(-0.2, None))
+        ax.set(xlabel="observed indegree", ylabel="mean regrown indegree")
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw observed against regrown indegree over the two ccdfs, and return the upper axes."""
+        ax = ax or new_axes(size=(6.4, 7))
+        below = stacked(ax, (1, 1))
+        self.plot_nodes(ax)
+        ax.set_title(f"{self.model.ranker}, α = {self.model.alpha:.2f}, β = {self.model.beta:.2f}")
+        for name, degrees, colour in zip(
+            ("regrown", "observed"),
+            (self.regrown_indegree, self.history.indegree),
+            COLOURS,
+            strict=False,
+        ):
+            k, counts = np.unique(degrees, return_counts=True)
+            below.loglog(
+                k[k > 0],
+                (counts[::-1].cumsum()[::-1] / degrees.size)[k > 0],
+                color=colour,
+                label=name,
+                ls="--" if name == "observed" else "-",
+            )
+        below.set(xlabel="indegree k", ylabel="P(K ≥ k)")
+        below.legend()
+        return ax
+
+
+def _resemblance(history: History, traits: list[dict[str, float]]) -> pd.DataFrame:
+    """A trait differs if it is over 10% and 4 standard deviations from the regrown ones."""
+    logs, observed = np.log(pd.DataFrame(traits) + 1e-3), pd.Series(history.traits)
+    gap = (np.log(observed + 1e-3) - logs.mean()).abs()
+    columns = {"observed": observed, "regrown": pd.DataFrame(traits).median()}
+    alike = (gap < math.log(1.1)) | (gap < 4 * logs.std())
+    return pd.DataFrame(columns | {"alike": alike}).rename_axis("trait").reset_index()
+
+
+def _by_likelihood(history: History, seed: Any) -> Fit:
+    estimates = selection.candidates(history)
+    best = estimates[0]
+    null = selection.without_ranking(history, best)
+    effect = bool(selection.shows_ranking(history, best, null, seed))
+    resampled, traits = selection.resample(history, best, seed, refit=effect)
+    intervals = {
+        name: selection.interval(best.values[i], resampled[:, i], most) if effect else (0.0, most)
+        for i, (name, most) in enumerate((("alpha", math.inf), ("beta", 1.0)))
+    }
+    rows = [
+        {
+            "ranker": own.candidate.ranker or "none",
+            "prior": own.candidate.prior,
+            "ageing": own.candidate.ageing,
+        }
+        | {"alpha": own.values[0] if own is not null else math.nan, "beta": own.values[1]}
+        | {
+            "shape": own.values[2] ** (-1 if own.candidate.prior == "pareto" else 1),
+            "memory": own.memory(history.n),
+        }
+        | {
+            "log_likelihood": own.log_likelihood,
+            "behind": selection.penalised(best, history) - selection.penalised(own, history),
+        }
+        for own in [*estimates, null]
+    ]
+    weights, values = (
+        np.empty((history.n, GRID)),
+        prior_grid(best.candidate.prior, best.values[2])[0],
+    )
+    Likelihood(history)(best.candidate, best.values, weights)
+    posterior, quality = (
+        (values, weights.cumsum(axis=1, dtype=np.float32)),
+        (weights * values).sum(axis=1),
+    )
+    outcome = intervals, pd.DataFrame(rows), quality, effect, _resemblance(history, traits)
+    return Fit(best.model(history), seed, "likelihood", *outcome, history, posterior)
+
+
+def _by_paper(history: History, seed: Any, replicates: int) -> Fit:
+    quality = paper_method.proxy_quality(history)
+    table = paper_method.grid_search(history, quality, seed, replicates)
+    table = table.drop_duplicates("ranker").reset_index(drop=True)
+    model = Ranking(table.alpha[0], table.beta[0], history.links, table.ranker[0], quality)
+    regrown = (history.regrow(model, replicate_seed(seed, r), quality) for r in range(20))
+    resemblance = _resemblance(history, [History(network).traits for network in regrown])
+    return Fit(model, seed, "paper", {}, table, quality, None, resemblance, history, None)
+
+
+def fit(
+    network: Network, method: str = "likelihood", rng: Any = None, replicates: int = 100
+) -> Fit:
+    """Fit the ranking model to a network, given its nodes' order and outdegrees.
+
+    Loops, repeats and links to later nodes are set aside, and their numbers are printed.
+
+    Parameters
+    ----------
+    network : Network
+    method : {"likelihood", "paper"}
+        The default integrates each node's quality out over a prior. It chooses between the
+        indegree and rescaled rankers, a Pareto and a lognormal prior, and exponential ageing or
+        none. ``"paper"`` is Zhang et al.'s grid search, which is biased.
+    rng : int, SeedSequence or Generator, optional
+    replicates : int
+        The networks at each point of the paper's grid.
+
+    Examples
+    --------
+    >>> from netgrowth import empirical, simulate
+    >>> found = empirical.fit(simulate.grow("ranking(1, 0.7)", 2000, rng=1), rng=1)
+    >>> found.model.ranker, round(found.model.alpha, 1), round(found.model.beta, 1)
+    (indegree, 1.0, 0.7)
+    """
+    if method not in ("likelihood", "paper"):
+        raise ValueError(
+            f"There is no method {method!r}. {suggest(method, ['likelihood', 'paper'])}"
+        )
+    history, seed = History(network), seed_of(rng)
+    if not network.active.all():
+        raise ValueError("fit does not model removal. Fit a network in which all nodes stay.")
+    usable = int((history.sources >= FIRST_STEP).sum())
+    if usable < _LEAST_LINKS:
+        raise ValueError(
+            f"A fit needs {_LEAST_LINKS} links to earlier nodes after the first {FIRST_STEP} "
+            f"nodes, but has {usable}. Check the direction of the links, or use a larger network."
+        )
+    if any(history.set_aside.values()):
+        print(f"netgrowth: {history}", file=sys.stderr)
+    if method == "paper":
+        return _by_paper(history, seed, whole_number("replicates", replicates, 1))
+    return _by_likelihood(history, seed)

@@ -1,0 +1,259 @@
+"""A user's table, from a file or a DataFrame, as columns of text in DuckDB."""
+
+import csv
+import gzip
+import itertools
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..models.checks import suggest
+from ..models.formats import FORMULA
+
+ROLES = {
+    "source": "citing source from src fromnodeid fromnode sourceid fromid citingid citer",
+    "target": "cited target to dst tonodeid tonode targetid toid citedid reference dest",
+    "time": "time date timestamp year datetime published publicationdate publicationyear pubyear",
+    "id": "id node nodeid paperid caseid paper vertex doi name",
+}
+_NUMBER = re.compile(r"[+-]?[\d.]*\d")
+
+
+def _key(name: Any) -> str:
+    return re.sub(r"[\W_]", "", str(name).lower())
+
+
+class Layout(NamedTuple):
+    """The lines before the table, its separator (None for runs of blanks), and its first rows."""
+
+    skip: int
+    separator: str | None
+    rows: list[list[str]]
+
+
+def layout(lines: list[str], known: set[str]) -> Layout:
+    """Find an edge list under its comments and title, and what separates its columns."""
+    marked = [line.lstrip().startswith(("#", "%")) for line in lines]
+    body = [line for line, mark in zip(lines, marked, strict=True) if line.strip() and not mark]
+
+    def split(lines: Iterable[str], separator: str | None) -> list[list[str]]:
+        if separator is None:
+            return [line.split() for line in lines]
+        parsed = (next(csv.reader([line], delimiter=separator), []) for line in lines)
+        return [[cell.strip() for cell in row] for row in parsed]
+
+    sample = (body or lines)[-50:]
+    shares = {s: sum(len(row) > 1 for row in split(sample, s)) / len(sample) for s in "\t;|,"}
+    separator: str | None = max(shares, key=lambda s: round(shares[s] * 2))
+    if shares[separator] < 0.5:
+        quoted = any('"' in line for line in lines[-50:])
+        separator = " " if quoted else None
+    rows = split(lines, separator)
+    for skip, row in enumerate(rows[:40]):
+        bare = split([lines[skip].lstrip("#% \t")], separator)[0] if marked[skip] else row
+        cells = [cell for cell in bare if cell]
+        named = sum(_key(cell) in known for cell in cells)
+        width = sum(map(bool, split(sample[-1:], separator)[0]))
+        if named >= min(2, width) and named and not (marked[skip] and len(cells) > width + 1):
+            return Layout(skip, separator, [bare, *rows[skip + 1 :]])
+    for skip, (line, row) in enumerate(zip(lines, rows, strict=True)):
+        filled = [cell for cell in row if cell]
+        comment = marked[skip] and (
+            separator is None or len(filled) < 2 or line.lstrip()[1:2].isspace()
+        )
+        title = (
+            len(filled) == 1
+            and (" " in filled[0] or filled[0].startswith("sep"))
+            and len(rows[-1]) > 1
+        )
+        if filled and not comment and not title:
+            return Layout(skip, separator, rows[skip:])
+    return Layout(len(lines), separator, [])
+
+
+def _first_lines(path: Path) -> list[str]:
+    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            lines = [line.rstrip("\n") for line in itertools.islice(file, 400)]
+    except (UnicodeDecodeError, gzip.BadGzipFile, EOFError) as error:
+        raise ValueError(
+            f"Cannot read {path} as UTF-8 text ({error}). Save it as CSV UTF-8."
+        ) from None
+    if not any(line.strip() for line in lines):
+        raise ValueError(f"{path} is empty. Give a file with a row for each link.")
+    return lines
+
+
+class Table:
+    """The DuckDB table `name`, with text columns c0, c1, ... Blank cells are NULL.
+
+    Attributes
+    ----------
+    names : list of str or None
+        The user's names for the columns, if there was a header.
+    """
+
+    def __init__(
+        self, database: Any, name: str, data: Any, wanted: Iterable[Any], header: bool | None
+    ) -> None:
+        import duckdb
+
+        self.database, self.name, self.names = database, name, None
+        self.origin = str(data) if isinstance(data, Path) else f"the {name} table"
+        try:
+            if not isinstance(data, Path):
+                self._typed(database.from_df(data.rename(columns=str)))
+            elif data.suffix.lower() == ".parquet":
+                self._typed(database.read_parquet(_literal(data)))
+            else:
+                roles = ("source", "target", "time") if name == "edges" else ("id", "time")
+                known = {word for role in roles for word in ROLES[role].split()}
+                self._text(data, known | {_key(w) for w in wanted if isinstance(w, str)}, header)
+        except duckdb.Error as error:
+            problem = " ".join(str(error).split("Possible")[0].split())[:300]
+            raise ValueError(
+                f"Cannot read {self.origin}. {problem} Check that it is a UTF-8 table."
+            ) from None
+
+    def _create(self, relation: Any, cells: list[str], keep: str = "true") -> None:
+        self.width = len(cells)
+        relation = relation.project(", ".join(f"{cell} AS c{i}" for i, cell in enumerate(cells)))
+        relation.filter(
+            f"coalesce({', '.join(f'c{i}' for i in range(self.width))}) IS NOT NULL AND {keep}"
+        ).create(self.name)
+
+    def _typed(self, relation: Any) -> None:
+        self.names, cells = list(relation.columns), []
+        for i, kind in enumerate(relation.types, 1):
+            whole = f"CASE WHEN #{i} = floor(#{i}) THEN TRY_CAST(#{i} AS BIGINT)::VARCHAR END"
+            cells.append(
+                f"coalesce({whole}, #{i}::VARCHAR)"
+                if str(kind) in ("DOUBLE", "FLOAT")
+                else f"#{i}::VARCHAR"
+            )
+        self._create(relation, cells)
+
+    def _text(self, path: Path, known: set[str], header: bool | None) -> None:
+        skip, separator, rows = layout(_first_lines(path), known)
+        if not rows:
+            raise ValueError(f"{path} has only comments. Give a file with a row for each link.")
+        width = max(
+            len(row) for row in rows if row == rows[0] or not "".join(row).startswith(("#", "%"))
+        )
+        relation = self.database.read_csv(
+            _literal(path),
+            auto_detect=False,
+            header=False,
+            skiprows=skip,
+            sep=separator or "\x1f",
+            quotechar='"' if separator else "",
+            escapechar='"' if separator else "",
+            columns={f"c{i}": "VARCHAR" for i in range(width + 1 if separator else 1)},
+            null_padding=True,
+            strict_mode=False,
+            parallel=not any('"' in cell for row in rows for cell in row) and width < 5,
+        )
+        if separator:  # one column to spare shows a row that is too long
+            cells = [_cleaned(f"c{i}") for i in range(width + 1)]
+        else:
+            blanks = "replace(c0, chr(9), ' ')"
+            relation = relation.project(
+                f"list_filter(string_split({blanks}, ' '), lambda x: x != '') AS c"
+            )
+            cells = [_cleaned(f"c[{i + 1}]") for i in range(width + 1)]
+        comment = "c0 IN ('#', '%') OR starts_with(c0, '# ') OR starts_with(c0, '% ')"
+        self._create(relation, cells, f"NOT coalesce({comment}, false)")
+        self.width, first = width, rows[0]
+        if header or (header is None and self._looks_like_header(rows, known)):
+            self.names = [*first, *[""] * (width - len(first))]
+            same = " AND ".join(f"ltrim(c{i}, '#%') = ?" for i, cell in enumerate(first) if cell)
+            self.database.execute(
+                f"DELETE FROM {self.name} WHERE {same}",
+                [cell.lstrip("#%") for cell in first if cell],
+            )
+        used = len(first) if self.names else width
+        long = self.one(f"WHERE c{used} IS NOT NULL")
+        if long:
+            raise ValueError(
+                f"In {path} the row {long} has more than {used} cells. Put quotes round a cell "
+                "that holds the separator."
+            )
+
+    def _looks_like_header(self, rows: list[list[str]], known: set[str]) -> bool:
+        first, rest = [cell for cell in rows[0] if cell], [row for row in rows[1:] if any(row)]
+        if any(_key(cell) in known for cell in first):
+            return True
+        if any(map(_NUMBER.fullmatch, first)) or not rest:
+            return False
+        if any(all(map(_NUMBER.fullmatch, column)) for column in zip(*rest, strict=False)):
+            return True
+        seen = "SELECT count(*) FROM edges WHERE list_contains(?, c0) OR list_contains(?, c1)"
+        if self.database.execute(seen, [first, first]).fetchone()[0] > (self.name == "edges"):
+            return False
+        raise ValueError(
+            f"The first row of {self.origin}, {first}, may be a header or data. Say which with "
+            "header=True or False (--header or --no-header)."
+        )
+
+    def one(self, condition: str) -> list[str] | None:
+        """The first row that meets a condition."""
+        row = self.database.execute(f"SELECT * FROM {self.name} {condition} LIMIT 1").fetchone()
+        return row and [cell for cell in row if cell is not None]
+
+    def column(self, role: str, chosen: str | int | None) -> int | None:
+        """The column that the user chose for a role, or the one whose name says so."""
+        keys = [_key(name) for name in self.names or ()]
+        if chosen is not None:
+            if self.names and chosen in self.names:
+                return self.names.index(chosen)
+            if _key(chosen) in keys:
+                return keys.index(_key(chosen))
+            if str(chosen).isdigit() and int(chosen) < self.width:
+                return int(chosen)
+            known = self.names or map(str, range(self.width))
+            raise ValueError(
+                f"{self.origin} has no column {chosen!r}. {suggest(str(chosen), known)}"
+            )
+        words = ROLES[role].split()
+        found = [i for i, key in enumerate(keys) if key in words]
+        if not found and role in ("source", "target"):
+            found = [
+                i
+                for i, key in enumerate(keys)
+                if words[0] in key and not re.search("year|date|time", key)
+            ]
+        if not found and role == "time":
+            found = [
+                i
+                for i, key in enumerate(keys)
+                if re.search("^(year|date|time)|(year|date|time)$", key)
+            ]
+        if len(found) > 1 and role != "id":
+            names = [(self.names or [])[i] for i in found]
+            raise ValueError(
+                f"In {self.origin} any of {names} could be the {role}. Name one with {role}= "
+                f"(--{role})."
+            )
+        return (
+            min(found, key=lambda i: words.index(keys[i]))
+            if len(found) > 1
+            else next(iter(found), None)
+        )
+
+
+def _literal(path: Path) -> str:
+    """DuckDB reads a path as a pattern."""
+    path.stat()
+    return re.sub(r"[\[*?]", r"[\g<0>]", str(path.resolve()))
+
+
+def _cleaned(cell: str) -> str:
+    """A cell without blanks round it, or the quote that keeps a spreadsheet from running it."""
+    pattern = FORMULA.replace("'", "''")
+    plain = f"{cell} >= '0' AND NOT suffix({cell}, ' ') AND NOT suffix({cell}, chr(160))"
+    unquoted = (
+        f"CASE WHEN regexp_matches({cell}, '^''{pattern}') THEN {cell}[2:] ELSE trim({cell}) END"
+    )
+    return f"CASE WHEN {plain} THEN {cell} ELSE nullif({unquoted}, '') END"
