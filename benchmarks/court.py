@@ -1,4 +1,4 @@
-"""The study of the Supreme Court's citations. NETGROWTH_DATA names the folder with its two files."""
+"""The Supreme Court study. NETGROWTH_DATA names the folder that has its two files."""
 
 import os
 import time

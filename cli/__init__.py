@@ -13,6 +13,8 @@ Models:
   directed(p, alpha, beta)
   ranking(alpha, beta, links=6, ranker=indegree, quality=pareto(2),
           removal=0, refresh=10, ageing=None)
+  preferential(kernel, fitness=1, ageing=None, links=1)
+  bollobas(a, b, delta_in, delta_out)
 
 Rankers:
 
@@ -25,6 +27,7 @@ Laws:
   density(6*x*(1-x), 0, 1)   truncate(law, low, high)   unknown()
   {0.2: 0.5, 1: 0.5}   {1: 0.1, uniform(0, 1): 0.9}
 
+A kernel is written in k and ageing in age. links may be a law.
 A second fitness may use the first, as in eta=uniform(0, zeta). Any other name is a free constant.
 """
 EXAMPLES = """Examples:

@@ -117,11 +117,11 @@ class Table:
                 f"Cannot read {self.origin}. {problem} Check that it is a UTF-8 table."
             ) from None
 
-    def _create(self, relation: Any, cells: list[str], keep: str = "true") -> None:
+    def _create(self, relation: Any, cells: list[str]) -> None:
         self.width = len(cells)
         relation = relation.project(", ".join(f"{cell} AS c{i}" for i, cell in enumerate(cells)))
         relation.filter(
-            f"coalesce({', '.join(f'c{i}' for i in range(self.width))}) IS NOT NULL AND {keep}"
+            f"coalesce({', '.join(f'c{i}' for i in range(self.width))}) IS NOT NULL"
         ).create(self.name)
 
     def _typed(self, relation: Any) -> None:
@@ -163,8 +163,9 @@ class Table:
                 f"list_filter(string_split({blanks}, ' '), lambda x: x != '') AS c"
             )
             cells = [_cleaned(f"c[{i + 1}]") for i in range(width + 1)]
-        comment = "c0 IN ('#', '%') OR starts_with(c0, '# ') OR starts_with(c0, '% ')"
-        self._create(relation, cells, f"NOT coalesce({comment}, false)")
+        start = "c0" if separator else "c[1]"
+        comment = f"coalesce({start} < '&' AND regexp_matches({start}, '^[#%]( |$)'), false)"
+        self._create(relation.filter(f"NOT {comment}"), cells)
         self.width, first = width, rows[0]
         if header or (header is None and self._looks_like_header(rows, known)):
             self.names = [*first, *[""] * (width - len(first))]

@@ -7,6 +7,7 @@ from .fitness import Additive, Directed, Multiplicative
 from .laws import Law, Unknown, law
 from .model import Model, parse
 from .naming import named
+from .neighbours import Bollobas, Preferential
 from .rankers import Indegree, Promoted, Random, Ranker, Rescaled
 from .ranking import Ranking
 
@@ -14,6 +15,7 @@ __all__ = [
     "AccuracyError",
     "Additive",
     "Beta",
+    "Bollobas",
     "Density",
     "Directed",
     "Exponential",
@@ -25,6 +27,7 @@ __all__ = [
     "Multiplicative",
     "Pareto",
     "Power",
+    "Preferential",
     "Promoted",
     "Random",
     "Ranker",

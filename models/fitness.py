@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .model import Model, count
+from .model import Model
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,7 +21,7 @@ class Additive(Model, word="additive"):
     ----------
     eta : law
         The additive fitness η > 0.
-    links : int
+    links : int or law
         The links ℓ that each newcomer makes.
 
     Examples
@@ -36,7 +36,7 @@ class Additive(Model, word="additive"):
 
     def __post_init__(self) -> None:
         self._law("eta")
-        self._set(links=count("links", self.links))
+        self._links()
         self._check_names()
 
 
@@ -54,7 +54,7 @@ class Multiplicative(Model, word="multiplicative"):
     eta : law, optional
         The additive fitness η > 0. It may depend on ``zeta``. The default is η = ℓζ, the
         Bianconi–Barabási model, in which the rate is ζ times the degree.
-    links : int
+    links : int or law
         The links ℓ that each newcomer makes.
 
     Examples
@@ -73,7 +73,7 @@ class Multiplicative(Model, word="multiplicative"):
         self._law("zeta", zero=self.eta is not None)
         if self.eta is not None:
             self._law("eta", first="zeta")
-        self._set(links=count("links", self.links))
+        self._links()
         self._check_names(may_depend="eta")
 
     def complete(self, values: dict[str, np.ndarray]) -> dict[str, np.ndarray]:

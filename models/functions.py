@@ -42,8 +42,8 @@ class Curve(Value):
     def _spell(self) -> str:
         return text(self.function) if self.unnamed is None else f"<{display_name(self.function)}>"
 
-    def at(self, points: np.ndarray, name: str) -> np.ndarray:
-        """The values at some points. `name` is the model's field, for the error message."""
+    def raw(self, points: np.ndarray) -> np.ndarray:
+        """The values at some points, whatever they are."""
         points = np.asarray(points, float)
         if self.unnamed is None:
             values = vectorised(self.function, sympy.Symbol(self.argument))(points)
@@ -53,6 +53,11 @@ class Curve(Value):
                     values = np.broadcast_to(np.asarray(self.function(points), float), points.shape)
                 except (TypeError, ValueError):  # it takes one number at a time
                     values = np.array([self._one(point) for point in points.tolist()])
+        return np.array(values)
+
+    def at(self, points: np.ndarray, name: str) -> np.ndarray:
+        """The values, checked. `name` is the model's field, for the error message."""
+        values = self.raw(points)
         bad = np.flatnonzero(~((values >= 0) & (values < 1e150)))
         if len(bad):
             raise ValueError(
@@ -60,10 +65,12 @@ class Curve(Value):
                 f"{self.argument} = {points[bad[0]]:.0f}. Change it there, as in (1 + "
                 f"{self.argument})**-1."
             )
-        return np.array(values)
+        return values
 
     def _one(self, point: float) -> float:
         try:
             return float(self.function(point))
-        except (ArithmeticError, ValueError):
+        except OverflowError:
+            return np.inf
+        except (ArithmeticError, ValueError, TypeError):
             return np.nan

@@ -10,8 +10,8 @@ import numpy as np
 
 from .checks import MAX_GRID, AccuracyError, suggest, whole_number
 from .expressions import Expr, Number, exact, names_in, sym, text, to_float
-from .functions import display_name
-from .laws import Law, law
+from .functions import Curve, display_name
+from .laws import Fixed, Law, law
 from .parts import NOTHING, Given
 from .syntax import expression, read
 from .values import Value, free_names
@@ -94,6 +94,30 @@ class Model(Value):
                     f"{text(value.exact)}. Choose a value in that range."
                 )
         self._set(**{name: value})
+
+    def _links(self) -> None:
+        """Store `links` as a whole number, a symbol, or a law on the whole numbers."""
+        value = law(self.fields["links"])
+        if isinstance(value, Fixed):
+            self._set(links=count("links", value.value))
+            return
+        self._set(links=value)
+        self._law("links", zero=True)
+        if not value.names and not value.unknown:
+            values = np.exp(value.atom_table()[1]) if value.has_atoms else np.zeros(1)
+            if value.pieces or not np.allclose(values, values.round(), 1e-12, 0) or value.mean == 0:
+                raise ValueError(
+                    f"A law of links must be on the whole numbers, but got {value}. Write it like "
+                    "{0: 0.2, 3: 0.8}, or give a discrete SciPy law."
+                )
+
+    def _ageing(self) -> None:
+        """Store `ageing`, if there is any, as a function of age."""
+        if self.fields["ageing"] is not None:
+            curve = Curve("age", self.fields["ageing"])
+            self._set(ageing=curve)
+            if not curve.names:
+                curve.at(np.arange(2), "ageing")
 
     def _law(self, name: str, zero: bool = False, first: str | None = None) -> None:
         """Store a field as a law that is positive, or may be 0. It may depend on `first`."""

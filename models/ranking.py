@@ -3,9 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from .functions import Curve
 from .model import Model, count
 from .rankers import ranker
 
@@ -26,7 +23,7 @@ class Ranking(Model, word="ranking"):
         How strongly the top places are favoured, from 0 to 100.
     beta : float
         The reliance on the ranking, from 0 to 1.
-    links : int
+    links : int or law
         The links ℓ that each newcomer makes.
     ranker : Ranker, str, function or class
         `Indegree`, `Rescaled`, `Promoted`, `Random`, or your own ``(so_far, rng) -> scores``.
@@ -63,10 +60,7 @@ class Ranking(Model, word="ranking"):
         self._number("beta", 0, 1, "[]")
         self._number("removal", 0, 1, "[]")
         self._law("quality", zero=True)
-        self._set(links=count("links", self.links), refresh=count("refresh", self.refresh))
-        self._set(ranker=ranker(self.ranker))
-        if self.ageing is not None:
-            self._set(ageing=Curve("age", self.ageing))
-            if not self.ageing.names:
-                self.ageing.at(np.arange(2), "ageing")
+        self._set(refresh=count("refresh", self.refresh), ranker=ranker(self.ranker))
+        self._links()
+        self._ageing()
         self._check_names()

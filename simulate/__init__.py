@@ -1,6 +1,6 @@
 """Growing networks, by exact compiled samplers. Nothing here knows the theory."""
 
-from . import linear, ranking  # noqa: F401  (they register their samplers)
+from . import linear, preferential, ranking  # noqa: F401  (they register their samplers)
 from .growth import grow
 from .measures import metrics
 from .network import Network

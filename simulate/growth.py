@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..models import Model
+from ..models import Law, Model
 from ..models.checks import MAX_NODES, suggest, whole_number
 from ..models.expressions import to_float
 from ..models.laws import Fixed
 from ..models.model import as_model
 from ..models.parts import NOTHING, TINY, Given
+from .foreign import as_network
 from .network import Network
-from .streams import Purpose, Seed, generator, seed_of
+from .streams import Purpose, Seed, generator, replicate_seed, seed_of
 
 _LARGEST = 1e280
 
@@ -36,16 +37,21 @@ class Plan(NamedTuple):
     n: int
     seed: Seed
     given: dict[str, np.ndarray]
+    start: Network | None = None
+
+    @property
+    def link_seed(self) -> Seed:
+        """A network that is carried on with its own seed must not meet its old draws again."""
+        return replicate_seed(self.seed, 2**31 + self.start.n) if self.start else self.seed
 
 
 def _given(model: Model, n: int, nodes: Any) -> dict[str, np.ndarray]:
     """The user's table of per-node values, checked."""
-    known = {
-        *model.complete(dict.fromkeys(model.laws, np.ones(1))),
-        *model.fields.keys() & {"links"},
-    }
-    given = {}
-    for name in {} if nodes is None else nodes.keys():
+    if nodes is None:
+        return {}
+    given, known = {}, set(model.complete(dict.fromkeys(model.laws, np.ones(1))))
+    known |= model.fields.keys() & {"links"}
+    for name in list(nodes):
         if name in ("links_before", "removed_at"):  # a network's own table can be passed as it is
             continue
         if name not in known:
@@ -69,23 +75,25 @@ def _given(model: Model, n: int, nodes: Any) -> dict[str, np.ndarray]:
 
 def mean_links(model: Any, plan: Plan) -> float:
     """The links that a node makes on average."""
-    return (
-        float(np.minimum(plan.given["links"], plan.n).mean())
-        if "links" in plan.given
-        else model.links
-    )
+    if "links" in plan.given:
+        return float(np.minimum(plan.given["links"], plan.n).mean())
+    return float(model.links.mean) if isinstance(model.links, Law) else model.links
 
 
 def draw_values(model: Model, plan: Plan) -> dict[str, np.ndarray]:
     """Each node's value of each of the model's laws. A constant has one entry, for all nodes."""
     n, seed, drawn = plan.n, plan.seed, {}
     for (name, law), purpose in zip(model.laws.items(), Purpose, strict=False):
+        purpose = Purpose.LINKS if name == "links" else purpose
+        carried = (
+            plan.start.value(name) if plan.start and name in plan.start.values else np.zeros(0)
+        )
         if name in plan.given:
             drawn[name] = plan.given[name]
             continue
         first = next(iter(drawn), "")
         given = Given(first, np.broadcast_to(drawn[first], n)) if law.names else NOTHING
-        if isinstance(law, Fixed) and not law.names:
+        if isinstance(law, Fixed) and not law.names and (carried == to_float(law.value)).all():
             drawn[name] = np.array([to_float(law.value)])
             continue
         values = np.require(law.sample(generator(seed, purpose), n, given), float, ["C", "W"])
@@ -97,7 +105,8 @@ def draw_values(model: Model, plan: Plan) -> dict[str, np.ndarray]:
             )
         if least < TINY and (law.names or 0 not in law.lows[: len(law.lows) - len(law.pieces)]):
             np.maximum(values, TINY, out=values)  # a positive draw has underflowed
-        drawn[name] = values
+        values[: len(carried)] = carried
+        drawn[name] = values.round().astype(np.int64) if name == "links" else values
     return drawn | plan.given
 
 
@@ -107,7 +116,9 @@ def sampler(model: Model, plan: Plan) -> Network:
     raise TypeError(f"There is no sampler for {model.word}.")
 
 
-def grow(model: Model | str, n: int, rng: Any = None, nodes: Any = None) -> Network:
+def grow(
+    model: Model | str, n: int, rng: Any = None, nodes: Any = None, start: Any = None
+) -> Network:
     """Grow one network, by exact draws from the model's process.
 
     Parameters
@@ -121,6 +132,9 @@ def grow(model: Model | str, n: int, rng: Any = None, nodes: Any = None) -> Netw
         Given values for each node, in place of draws: a column for any of the model's laws, and
         ``links`` for the outdegrees. With ``links`` there is no start graph, and a node that asks
         for more targets than there are takes them all.
+    start : Network, graph or array of (source, target) rows, optional
+        Begin from this, in place of the model's start graph. Its nodes come first and count in n.
+        A network that was grown earlier keeps its nodes' values.
 
     Examples
     --------
@@ -132,4 +146,10 @@ def grow(model: Model | str, n: int, rng: Any = None, nodes: Any = None) -> Netw
     model = as_model(model)
     model.require_values()
     n = whole_number("n", n, 1, MAX_NODES)
-    return sampler(model, Plan(n, seed_of(rng), _given(model, n, nodes)))
+    start = None if start is None else as_network(start, model.directed)
+    if start and not 1 <= start.n <= n:
+        raise ValueError(
+            f"The start must have between 1 and n = {n:,} nodes, but has {start.n:,}. n counts the "
+            "start's nodes too."
+        )
+    return sampler(model, Plan(n, seed_of(rng), _given(model, n, nodes), start))

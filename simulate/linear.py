@@ -1,15 +1,24 @@
 """The samplers of the models whose rates are linear in the degree. All use the one urn."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from ..models import Additive, Directed, Multiplicative
+from ..models import Additive, Bollobas, Directed, Multiplicative
 from .growth import Plan, draw_values, mean_links, require_memory, sampler
 from .network import Network
 from .parallel import slices
-from .schedule import complete_graph, lay_links
+from .schedule import (
+    Opening,
+    complete_graph,
+    lay_links,
+    no_target,
+    one_node,
+    own_links,
+    possible_links,
+    ring,
+    waits,
+)
 from .streams import Purpose, generator, kernel_state
 
 _NONE, _ZERO, _ONE = np.empty(0, np.int64), np.zeros(1), np.ones(1)
@@ -70,47 +79,97 @@ def draw_ends(
 
 
 def _attach(model: Additive | Multiplicative, plan: Plan) -> Network:
-    n, random = plan.n, kernel_state(plan.seed, Purpose.TARGETS)
+    n, random = plan.n, kernel_state(plan.link_seed, Purpose.TARGETS)
     require_memory(n, n * (24 + 32.0 * mean_links(model, plan)))
-    opening, values = complete_graph(plan, model.links + 1), draw_values(model, plan)
-    zeta, first = values.get("zeta", _ONE), opening.ends.shape[1]
-    if not plan.given:
+    opening, values = complete_graph(model, plan), draw_values(model, plan)
+    zeta, first, present = values.get("zeta", _ONE), opening.ends.shape[1], opening.nodes
+    if not (plan.given or plan.start or "links" in values):
         rates = Rates(zeta, eta=values["eta"]) if "eta" in values else Rates(zeta, model.links)
         ends, _ = lay_links(opening, n, model.links)
-        draw_ends(ends[1, first:], rates, n, opening.nodes, random, model.links)
-        return Network(model, n, ends.T, values, plan.seed)
+        draw_ends(ends[1, first:], rates, n, present, random, model.links)
+        return opening.grown(model, plan, ends, values)
+    links = own_links(model, plan, opening, values)
     eta = np.broadcast_to(model.complete(values)["eta"], n).copy()
-    linkable = np.cumsum(eta > 0)[opening.nodes - 1 : -1]
-    counts = np.minimum(
-        np.broadcast_to(values.get("links", model.links), n)[opening.nodes :], linkable
-    )
+    if plan.start:  # the links that its nodes have already received
+        eta[:present] = np.maximum(
+            eta[:present] + zeta[:present] * (opening.degree - links[:present]), 0
+        )
+    counts = possible_links(links, eta > 0, opening, plan)
     ends, starts = lay_links(opening, n, counts)
     most, joins = int(counts.max(initial=1)), np.append(starts[1:] - first, len(ends[1]))
-    draw_ends(ends[1, first:], Rates(zeta, eta=eta), n, opening.nodes, random, most, joins)
-    return Network(model, n, ends.T, values, plan.seed)
+    draw_ends(ends[1, first:], Rates(zeta, eta=eta), n, present, random, most, joins)
+    return opening.grown(model, plan, ends, values)
+
+
+def _arrivals(plan: Plan, opening: Opening, chance: float) -> np.ndarray:
+    """The links between old nodes that come before each node, and one more to end on."""
+    joins = waits(generator(plan.link_seed, Purpose.SCHEDULE), plan.n + 1, chance).astype(np.int64)
+    joins[: opening.nodes], joins[plan.n] = 0, 1
+    return np.cumsum(joins, out=joins)
+
+
+def _with_opening(opening: Opening, links: int) -> tuple[np.ndarray, np.ndarray]:
+    """Room for both ends of all the links, and the part of it that is still to be drawn."""
+    first = opening.ends.shape[1]
+    ends = np.empty((2, first + links), np.int32)
+    ends[:, :first] = opening.ends
+    return ends, ends[:, first:]
 
 
 def _directed(model: Directed, plan: Plan) -> Network:
-    n, seed = plan.n, plan.seed
-    require_memory(n, n * (48 + 24 * (1 - model.p) / model.p))
-    fitness = draw_values(model, plan)
-    if plan.given and not all(values[0] > 0 for values in fitness.values()):
-        raise ValueError(
-            "The first node's alpha and beta must be positive, or no link can be made."
-        )
-    waits = generator(seed, Purpose.SCHEDULE).standard_exponential(n + 1)
-    waits *= -1 / math.log1p(-model.p)
-    before = waits.astype(np.int64)  # a geometric number of links before each node
-    before[0], before[n] = 0, 1
-    np.cumsum(before, out=before)
-    ends = np.empty((2, before[n - 1]), np.int32)
+    require_memory(plan.n, plan.n * (48 + 24 * (1 - model.p) / model.p))
+    n, opening, values = plan.n, one_node(plan), draw_values(model, plan)
+    joins = _arrivals(plan, opening, model.p)
+    ends, new = _with_opening(opening, joins[n - 1])
+    # Given when the nodes arrive, the two ends of the links are independent.
     for row, name, purpose in ((0, "beta", Purpose.SOURCES), (1, "alpha", Purpose.TARGETS)):
-        # Given when the nodes arrive, the two ends of the links are independent.
-        rates = Rates(fitness[name], head=1)
-        draw_ends(ends[row], rates, n, 1, kernel_state(seed, purpose), joins=before)
-    return Network(model, n, ends.T, fitness, seed, timing=(before[:n], before[:n]))
+        if not values[name][: opening.nodes].any():
+            raise no_target()
+        earned = values[name] * np.bincount(opening.ends[row], minlength=n) if plan.start else _ZERO
+        random = kernel_state(plan.link_seed, purpose)
+        draw_ends(new[row], Rates(values[name], 1, earned), n, opening.nodes, random, joins=joins)
+    before = joins[:n] + opening.ends.shape[1] if plan.start else joins[:n]
+    return opening.grown(
+        model, plan, ends, values, (before, before.copy() if plan.start else before)
+    )
+
+
+def _bollobas(model: Bollobas, plan: Plan) -> Network:
+    require_memory(plan.n, plan.n * (80 + 32 / (1 - model.b)))
+    n, opening = plan.n, ring(plan, 3, 3)
+    later, between = np.arange(opening.nodes, n), _arrivals(plan, opening, 1 - model.b)
+    own = between[later] + later - opening.nodes  # the link that brings each later node
+    share = generator(plan.link_seed, Purpose.FIRST_LAW).random(len(later))
+    is_source = share * (model.a + float(model.c)) < model.a
+    ends, new = _with_opening(opening, own[-1] + 1 if len(own) else 0)
+    for row, delta, purpose in (
+        (0, model.delta_out, Purpose.SOURCES),
+        (1, model.delta_in, Purpose.TARGETS),
+    ):
+        brought = np.append(
+            np.zeros(opening.nodes, bool), is_source != row
+        )  # this end is the newcomer
+        eta = float(delta) + brought + np.bincount(opening.ends[row], minlength=n)
+        if not eta[: opening.nodes].any():
+            raise no_target()
+        joins = between + np.append(np.cumsum(~brought) - opening.nodes, n)
+        drawn, fixed = np.ones(new.shape[1], bool), own[brought[later]]
+        drawn[fixed], new[row, fixed] = False, later[brought[later]]
+        chosen = np.empty(new.shape[1] - len(fixed), np.int32)
+        draw_ends(
+            chosen,
+            Rates(_ONE, eta=eta),
+            n,
+            opening.nodes,
+            kernel_state(plan.link_seed, purpose),
+            joins=joins,
+        )
+        new[row][drawn] = chosen
+    before = np.append(np.zeros(opening.nodes, int), own + opening.ends.shape[1])
+    return opening.grown(model, plan, ends, {}, (before, before + 1))
 
 
 sampler.register(Additive, _attach)
 sampler.register(Multiplicative, _attach)
 sampler.register(Directed, _directed)
+sampler.register(Bollobas, _bollobas)

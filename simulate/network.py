@@ -78,17 +78,18 @@ class Network(Result):
         return self.indegree + self.outdegree
 
     @cached_property
-    def _timing(self) -> tuple[np.ndarray, np.ndarray]:
+    def link_counts(self) -> tuple[np.ndarray, np.ndarray]:
+        """The links before each node arrived, and after the step that added it."""
         if self.timing is not None:
             return self.timing
         newer = np.maximum(self.edges[:, 0], self.edges[:, 1])
         counts = np.append(0, np.bincount(newer, minlength=self.n).cumsum())
-        return counts[:-1], counts[1:]
+        return counts[:-1], counts[1:].copy()
 
     @property
     def links_before(self) -> np.ndarray:
         """The links that were present when each node arrived."""
-        return self._timing[0]
+        return self.link_counts[0]
 
     @property
     def active(self) -> np.ndarray:
@@ -126,12 +127,24 @@ class Network(Result):
     def at(self, t: int) -> "Network":
         """The network as it stood at `t` nodes."""
         t = whole_number("t", t, 1, self.n)
-        before, after = self._timing
+        before, after = self.link_counts
         values = {name: own[:t] for name, own in self.values.items()}
         edges = self.edges[: after[t - 1]]
         if edges.max(initial=0) >= t:
             raise ValueError(f"t = {t} is inside the start graph. Use a larger t.")
         return replace(self, n=t, edges=edges, values=values, timing=(before[:t], after[:t]))
+
+    def history(self, nodes: Any, points: int = 200) -> "pd.DataFrame":
+        """Each chosen `node`'s `degree`, or indegree if links have a direction, at sizes `t`."""
+        import pandas as pd
+
+        ends, tables = self.edges[:, 1:] if self.directed else self.edges, []
+        for node in np.atleast_1d(nodes).tolist():
+            node = whole_number("a node's number", node, 0, self.n - 1)
+            t = np.unique(np.geomspace(node + 1, self.n, points).round().astype(int))
+            degree = np.searchsorted(np.nonzero(ends == node)[0], self.link_counts[1][t - 1])
+            tables.append(pd.DataFrame({"node": node, "t": t, "degree": degree}))
+        return pd.concat(tables, ignore_index=True)
 
     def to_networkx(self) -> Any:
         """A networkx graph with the nodes' values. It is a multigraph where links can repeat."""

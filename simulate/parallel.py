@@ -64,11 +64,13 @@ def progress(description: str, total: int | None) -> Iterator[Callable[[int], No
         yield lambda steps: _bars[0].advance(task, steps)
 
 
-def run_all(work: Callable[[Any], T], items: Iterable[Any], description: str) -> list[T]:
-    """`work` on each item, in order, using every core."""
+def run_all(
+    work: Callable[[Any], T], items: Iterable[Any], description: str, workers: int | None = None
+) -> list[T]:
+    """`work` on each item, in order. With one worker it stays on this thread."""
     items, results = list(items), []
-    with threads() as pool, progress(description, len(items)) as advance:
-        for result in pool.map(work, items):
+    with threads(workers) as pool, progress(description, len(items)) as advance:
+        for result in (map if workers == 1 else pool.map)(work, items):
             results.append(result)
             advance(1)
     return results

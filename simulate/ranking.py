@@ -11,7 +11,7 @@ from ..models.rankers import Custom
 from .growth import Plan, draw_values, mean_links, require_memory, sampler
 from .network import Network
 from .parallel import slices
-from .schedule import lay_links, ring
+from .schedule import lay_links, ring, waits
 from .scoring import Scorer, SoFar, ask, base_of
 from .streams import Purpose, Seed, generator, kernel_state
 
@@ -30,13 +30,17 @@ def _place_ladder(alpha: float, n: int) -> Any:
 _small_place_ladder = lru_cache(maxsize=32)(_place_ladder)
 
 
-def _removals(model: Ranking, n: int, first: int, seed: Seed) -> np.ndarray | None:
+def _removals(model: Ranking, plan: Plan, first: int) -> np.ndarray | None:
     """For each node, the number of nodes that have arrived when it is removed."""
-    if not model.removal:
+    earlier = plan.start.removed_at if plan.start else None
+    if not model.removal and earlier is None:
         return None
-    rate = -math.log1p(-model.removal) if model.removal < 1 else math.inf
-    survived = np.floor(generator(seed, Purpose.SCHEDULE).standard_exponential(n) / rate)
-    return np.maximum(np.arange(1, n + 1), first) + survived
+    rng, when = generator(plan.link_seed, Purpose.SCHEDULE), np.full(plan.n, np.inf)
+    if model.removal:
+        when = np.maximum(np.arange(1, plan.n + 1), first) + waits(rng, plan.n, model.removal)
+    if earlier is not None:
+        when[:first] = np.where(earlier[:first] < first, earlier[:first], when[:first])
+    return when
 
 
 class _UserRanker:
@@ -106,7 +110,7 @@ def tied_places(model: Ranking, targets: np.ndarray, starts: np.ndarray) -> np.n
 
 @sampler.register
 def _grow(model: Ranking, plan: Plan) -> Network:
-    n, seed, links = plan.n, plan.seed, mean_links(model, plan)
+    n, seed, links = plan.n, plan.link_seed, mean_links(model, plan)
     if isinstance(base_of(model.ranker), Rescaled) and links * float(n) ** 2 >= 2**52:
         raise ValueError(
             f"The rescaled ranker is limited to n = {math.sqrt(2**52 / links):.2g} at {links:g} "
@@ -114,12 +118,15 @@ def _grow(model: Ranking, plan: Plan) -> Network:
         )
     require_memory(n, n * (170 + 12.0 * links))
     from .kernels import ranking as kernels
-    from .kernels.tree import new_tree
+    from .kernels.tree import new_tree, plant
 
-    opening, values = ring(plan, model.links), draw_values(model, plan)
+    opening, values = (
+        ring(plan, math.ceil(links - 1e-9), math.ceil(links - 1e-9) + 1),
+        draw_values(model, plan),
+    )
     first = opening.nodes
     quality = np.broadcast_to(values["quality"], n).copy()
-    removed_at = _removals(model, n, first, seed)
+    removed_at = _removals(model, plan, first)
     active, removed, when = np.arange(n), np.zeros(0, np.int64), np.zeros(0, np.int64)
     if removed_at is not None:
         removed = np.flatnonzero(removed_at < n)
@@ -130,11 +137,17 @@ def _grow(model: Ranking, plan: Plan) -> Network:
     )
 
     ageing = model.ageing.at(np.arange(n), "ageing") if model.ageing else np.zeros(0)
-    tree, planted = new_tree(quality, ageing), np.array([bool(model.removal or model.ageing)])
+    tree, planted = (
+        new_tree(quality, ageing),
+        np.array([removed_at is not None or bool(model.ageing)]),
+    )
     if planted[0]:
-        kernels.plant(tuple(tree), first)
+        plant(tuple(tree), first)
     demand = float(model.beta) if model.alpha else 0.0
     board, index = new_board(model.ranker, n, kernel_state(seed, Purpose.TARGETS), demand)
+    board = board._replace(
+        at_least=np.zeros(n + opening.ends.shape[1] + 2, np.int32)
+    )  # for repeats
     by_place = (_small_place_ladder if n <= 100_000 else _place_ladder)(float(model.alpha), n)
     by_quality = kernels.new_ladder(np.append(0, quality.cumsum()))
     parts = tuple(map(tuple, (board, index, tree, by_place, by_quality)))
@@ -153,4 +166,4 @@ def _grow(model: Ranking, plan: Plan) -> Network:
             kernels.run(parts, float(model.beta), (EVERY_STEP_UNTIL, model.refresh), history, stop)
     last = user.scores(n, starts[n], n - 1)[0].copy() if user else None
     scorer = Scorer(model.ranker, n, last)
-    return Network(model, n, ends.T, values, seed, None, removed_at, scorer)
+    return opening.grown(model, plan, ends, values, removed_at=removed_at, scorer=scorer)

@@ -1,10 +1,13 @@
-"""When nodes and links arrive, which every model settles before it draws a target."""
+"""Where growth starts, and when nodes and links arrive. Models settle this before any target."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .growth import Plan
+from ..models import Model
+from .growth import Plan, mean_links
+from .network import Network
 
 
 class Opening(NamedTuple):
@@ -13,29 +16,89 @@ class Opening(NamedTuple):
     nodes: int
     ends: np.ndarray
 
+    @property
+    def degree(self) -> np.ndarray:
+        """Each of its nodes' degree."""
+        return np.bincount(self.ends.ravel(), minlength=self.nodes)
 
-def _require_room(plan: Plan, nodes: int) -> None:
-    if plan.n < nodes:
+    def grown(
+        self,
+        model: Model,
+        plan: Plan,
+        ends: np.ndarray,
+        values: Any,
+        timing: Any = None,
+        **rest: Any,
+    ) -> Network:
+        """The finished network. `timing` need be right only for the nodes that were added."""
+        network = Network(model, plan.n, ends.T, values, plan.seed, timing, **rest)
+        if timing is not None or (plan.start and plan.start.timing):
+            earlier = plan.start or Network(None, self.nodes, self.ends.T)
+            for own, old in zip(network.link_counts, earlier.link_counts, strict=True):
+                own[: self.nodes] = old
+        return network
+
+
+def _opening(plan: Plan, nodes: int, ends: Any, least: int) -> Opening:
+    """The user's start if there is one. Given outdegrees need no start graph."""
+    if plan.start:
+        return Opening(plan.start.n, plan.start.edges.T)
+    if "links" in plan.given:
+        return Opening(1, np.zeros((2, 0), np.int32))
+    if plan.n < least:
         raise ValueError(
             f"n must be larger than links, as growth starts from {nodes:,} nodes, but got "
-            f"n = {plan.n}. Use n of at least {nodes:,}."
+            f"n = {plan.n}. Use n of at least {least:,}."
         )
+    return Opening(nodes, np.array(ends(np.arange(nodes)), np.int32))
 
 
-def complete_graph(plan: Plan, nodes: int) -> Opening:
-    """The fitness models' start. Given outdegrees need none."""
-    nodes = 1 if "links" in plan.given else nodes
-    _require_room(plan, nodes)
-    numbers = np.arange(nodes)
-    return Opening(nodes, np.array(np.nonzero(np.greater.outer(numbers, numbers))))
+def complete_graph(model: Model, plan: Plan) -> Opening:
+    """The start of the undirected models, on one more node than the mean links."""
+    nodes = math.ceil(mean_links(model, plan) - 1e-9) + 1
+    return _opening(plan, nodes, lambda i: np.nonzero(np.greater.outer(i, i)), nodes)
 
 
-def ring(plan: Plan, nodes: int) -> Opening:
-    """A start in which each node links to the one before it. Given outdegrees need none."""
-    if "links" in plan.given:
-        return complete_graph(plan, 1)
-    _require_room(plan, nodes + 1)
-    return Opening(nodes, np.array([np.arange(nodes), np.roll(np.arange(nodes), 1)]))
+def ring(plan: Plan, nodes: int, least: int) -> Opening:
+    """A start in which each node links to the one before it."""
+    return _opening(plan, nodes, lambda i: (i, np.roll(i, 1)), least)
+
+
+def one_node(plan: Plan) -> Opening:
+    """A start with no links."""
+    return _opening(plan, 1, lambda i: (i[:0], i[:0]), 1)
+
+
+def own_links(model: Any, plan: Plan, opening: Opening, values: dict[str, Any]) -> np.ndarray:
+    """Each node's ℓ. Under a law of links, the start graph's nodes have their degree for it."""
+    if "links" in values and "links" not in plan.given:
+        carried = plan.start and "links" in plan.start.values
+        values["links"][: 0 if carried else opening.nodes] = () if carried else opening.degree
+    return np.broadcast_to(values.get("links", model.links), plan.n)
+
+
+def no_target() -> ValueError:
+    """The error for a start that growth cannot leave."""
+    return ValueError(
+        "No node of the start can be linked to, as all their rates are 0. Start from a graph with "
+        "more links."
+    )
+
+
+def possible_links(
+    wanted: np.ndarray, linkable: np.ndarray, opening: Opening, plan: Plan
+) -> np.ndarray:
+    """The links that each later node makes: as many as it wants, or all that there are."""
+    if plan.start and not linkable[: opening.nodes].any():
+        raise no_target()
+    return np.minimum(wanted[opening.nodes :], np.cumsum(linkable)[opening.nodes - 1 : -1])
+
+
+def waits(rng: np.random.Generator, size: int, chance: float) -> np.ndarray:
+    """The steps that pass before each of `size` events, which have that `chance` in a step."""
+    steps = rng.standard_exponential(size)
+    steps *= -1 / math.log1p(-chance) if chance < 1 else 0
+    return np.floor(steps, out=steps)
 
 
 def lay_links(opening: Opening, n: int, counts: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -22,6 +22,7 @@ class Purpose(IntEnum):
     TARGETS = 3
     SOURCES = 4
     RANKER = 5
+    LINKS = 6
 
 
 def seed_of(rng: Any) -> Seed:

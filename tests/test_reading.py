@@ -146,9 +146,8 @@ def test_any_ids_read_back_and_none_is_a_formula(tmp_path_factory, ids, suffix):
     network = empirical.read(pd.DataFrame({"citing": ids[1:3], "cited": ids[:2]}), nodes)
     paths = folder / f"e.{suffix}", folder / f"n.{suffix}"
     network.write(*paths)
-    assert not any(
-        line.lstrip('"').startswith(("=", "@")) for line in paths[1].read_text().splitlines()
-    )
+    written = pd.read_csv(paths[1], sep={"csv": ",", "tsv": "\t", "txt": " "}[suffix], dtype=str).id
+    assert not written.str.startswith(("=", "@")).any()
     again = empirical.read(*paths)
     assert again.nodes.id.tolist() == ids
     assert np.array_equal(again.value("time"), network.value("time"))

@@ -1,7 +1,7 @@
 """The theory of a model: `derive` gives symbols and `solve` numbers. Nothing here is random."""
 
 from ..models import AccuracyError
-from . import linear, ranking, ranking_symbolic, symbolic  # noqa: F401  (they register the models)
+from . import linear, preferential, ranking, ranking_symbolic, symbolic  # noqa: F401  (they register the models)
 from .critical import critical_value
 from .degrees import DegreeLaw
 from .ranking import active_nodes, mean_indegree

@@ -1,9 +1,10 @@
 """From a rate to its rate equation, its recurrence and the recurrence's solution."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from ..models.expressions import Expr, sym
-from .steps import equals, verify
+from .steps import Step, equals, verify
 from .tails import Tail
 
 
@@ -88,6 +89,27 @@ class Chain:
         result = sym.factor(-balance.xreplace({mean: 0}) / balance.diff(mean))
         verify("first moment", balance.xreplace({mean: result}))
         return result
+
+    def steps(self) -> Iterator[Step]:
+        """The steps from the rate to the solution."""
+        yield Step(
+            "Rate equation",
+            "N counts the nodes of one fitness class, per unit of that class's probability, and M "
+            "is the total rate. Nodes enter a degree from the one below, leave it, or arrive.",
+            (equals(sym.Function("A")(self.k), self.rate), self.rate_equation),
+        )
+        yield Step(
+            "Moments",
+            "Each step adds nodes and links at a steady pace, so the counts and their moments "
+            "grow in proportion to time. This defines the reduced moment.",
+            self.ansatz,
+        )
+        yield Step("Recurrence", "Substituting these removes time.", (self.recurrence,))
+        yield Step(
+            "Solution",
+            "The product of the recurrence's ratios gives the degree law of the class.",
+            (equals(self.share(self.k), self.distribution),),
+        )
 
 
 def _gamma_ratio(top: Expr, bottom: Expr) -> Expr:

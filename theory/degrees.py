@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from ..models.expressions import to_float
+from ..models.laws import Fixed
 from . import tails
 from .moment import Equation, Root
 from .population import Cell, Sample, cells, column, log_mean
@@ -138,6 +140,7 @@ class LinearLaw(DegreeLaw):
     def __init__(self, side: Side, root: Root, least: int) -> None:
         self.side, self.root, self.mu, self.least = side, root, root.mu, least
         self.links = to_float(side.links)
+        self.idle = side.second == Fixed(0)  # such nodes are never linked to
 
     @property
     def mean(self) -> float:
@@ -190,3 +193,49 @@ class LinearLaw(DegreeLaw):
             return at.eta - math.log(self.mu) + np.log(np.expm1(zeta * ages) / zeta)
 
         return (self.least + np.exp(log_mean(self.cells, received)).reshape(arrival.shape))[()]
+
+
+class MixedLaw(DegreeLaw):
+    """The law where nodes arrive with different degrees. It may leave those out."""
+
+    def __init__(self, side: Side, root: Root, counted: bool) -> None:
+        self.links, self.mu, shared = to_float(side.links), root.mu, {}
+        self._classes = [
+            (
+                to_float(weight),
+                int(offset) * counted,
+                shared.setdefault(own.second, LinearLaw(own, root, 0)),
+            )
+            for weight, offset, own in side.classes()
+        ]
+        self.least = min(offset for _, offset, _ in self._classes)
+
+    def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
+        total = np.zeros(len(k))
+        for law in dict.fromkeys(law for _, _, law in self._classes):
+            weights, offsets = np.array([own[:2] for own in self._classes if own[2] is law]).T
+            received = k - offsets[:, None]
+            idle = (received <= 0) if cumulative else (received == 0)
+            total += weights @ (idle if law.idle else law._lookup(received, cumulative))
+        return total
+
+    @property
+    def mean(self) -> float:
+        return sum(w * (offset + (0 if law.idle else law.mean)) for w, offset, law in self._classes)
+
+    @property
+    def tail(self) -> tails.Tail:
+        """The exponent, logarithmic correction and constant at large k."""
+        own = [(weight, law.tail) for weight, _, law in self._classes if not law.idle]
+        return replace(own[0][1], constant=sum(weight * tail.constant for weight, tail in own))
+
+    def mean_by_age(self, n: float, arrival: Any) -> Any:
+        """As `LinearLaw.mean_by_age`."""
+        return sum(w * (offset + law.mean_by_age(n, arrival)) for w, offset, law in self._classes)
+
+
+def degree_law(side: Side, root: Root, counted: bool = True) -> Any:
+    """A side's law, counting the links that a node arrives with or only those that it receives."""
+    if isinstance(side.offsets, Fixed):
+        return LinearLaw(side, root, int(side.offsets.value) * counted)
+    return MixedLaw(side, root, counted)

@@ -1,16 +1,19 @@
 """The solutions of the additive, multiplicative and directed models."""
 
+from dataclasses import replace
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, Self
 
-from ..models import Additive, Directed, Model, Multiplicative
+import numpy as np
+
+from ..models import Additive, Bollobas, Directed, Model, Multiplicative
 from ..models.checks import suggest
 from ..models.expressions import to_float
 from . import joint, precise, tails
-from .degrees import DegreeLaw, LinearLaw
+from .degrees import DegreeLaw, degree_law
 from .moment import Equation, Root
-from .sides import Side, each_side, sides
+from .sides import NoStationaryLaw, Side, each_side, sides
 from .solution import Solution, solution_of
 
 
@@ -34,7 +37,9 @@ class LinearSolution(Solution):
     @property
     def reduced_moment(self) -> Any:
         """m, the growth of the total rate in a step."""
-        return self._scalar("reduced_moment", lambda side, root: to_float(side.flux) * root.mu)
+        return self._scalar(
+            "reduced_moment", lambda side, root: to_float(side.flux * side.scale) * root.mu
+        )
 
     @property
     def exponent(self) -> Any:
@@ -57,29 +62,34 @@ class LinearSolution(Solution):
         return self._each(lambda _, root: root.log_gap)
 
     @cached_property
-    def _received(self) -> list[LinearLaw]:
-        return [LinearLaw(side, root, 0) for side, root in self._sides]
+    def _laws(self) -> list[Any]:
+        return [degree_law(*own) for own in self._sides]
 
     @property
-    def indegree(self) -> LinearLaw:
-        """The law of the links that a node has received."""
-        return self._received[0]
+    def mu(self) -> Any:
+        """μ, the reduced moment per link."""
+        return self._each(lambda side, root: to_float(side.scale) * root.mu)
+
+    def mean_history(self, node: dict[str, Any], arrival: int, t: np.ndarray) -> np.ndarray:
+        if node.get("links") == 0:
+            raise NoStationaryLaw("A node that arrives with no links is left out of the theory.")
+        own = self.given(**{name: node[name] for name in self.model.laws})
+        return own._laws[0].mean_by_age(t[-1], t[-1] * arrival / t)
 
     @property
     def tail(self) -> Any:
         """The exponent, logarithmic correction and constant, as a `Tail`."""
-        return each_side(self._received, lambda law: law.tail)
+        return each_side(self._laws, lambda law: law.tail)
 
     def given(self, **fitness: Any) -> Self:
         """The same network's solution for one class of nodes, such as ``given(zeta=0.5)``."""
-        names = self.model.fields.keys() - {"links", "p"}
+        names = self.model.laws.keys() | self.model.fields.keys() & {"eta"}
         for name in fitness.keys() - names:
             raise ValueError(f"{self.model} has no fitness {name!r}. {suggest(name, names)}")
-        first = next(iter(self.model.laws))
-        if first not in fitness and any(
-            side.dependent for side, _ in self._sides[-1:] if side.tied or side.names[1] == "eta"
-        ):
-            raise ValueError(f"The second fitness depends on {first}, so give {first} as well.")
+        for side, _ in self._sides:
+            first, second = side.names
+            if second in fitness and first not in fitness and side.dependent:
+                raise ValueError(f"{second} depends on {first}, so give {first} as well.")
         chosen = object.__new__(type(self))
         chosen.model, chosen._precise = self.model.with_values(**fitness), []
         chosen._whole = self._whole or self.model
@@ -88,7 +98,7 @@ class LinearSolution(Solution):
         for side, (whole, root) in zip(sides(chosen.model), self._sides, strict=True):
             if float(side.top) > float(whole.top):
                 raise ValueError(f"No node has a fitness above {float(whole.top):g}. Give less.")
-            chosen._sides.append((side, root))
+            chosen._sides.append((replace(side, flux=whole.flux), root))
         return chosen
 
     def notes(self) -> list[str]:
@@ -116,10 +126,15 @@ def _remote(side: Side, root: Root) -> bool:
 class FitnessSolution(LinearSolution):
     """The solution of `Additive` and `Multiplicative`."""
 
-    @cached_property
-    def degree(self) -> LinearLaw:
+    @property
+    def degree(self) -> Any:
         """The law of the degree, k = r + ℓ."""
-        return LinearLaw(*self._sides[0], self.model.links)
+        return self._laws[0]
+
+    @cached_property
+    def indegree(self) -> Any:
+        """The law of the links r that a node has received."""
+        return degree_law(*self._sides[0], counted=False)
 
     @property
     def laws(self) -> dict[str, DegreeLaw]:
@@ -130,9 +145,14 @@ class TwoSidedSolution(LinearSolution):
     """A solution with an incoming and an outgoing side."""
 
     @property
-    def outdegree(self) -> LinearLaw:
-        """The law of the links that a node has made."""
-        return self._received[1]
+    def indegree(self) -> Any:
+        """The law of the links to a node."""
+        return self._laws[0]
+
+    @property
+    def outdegree(self) -> Any:
+        """The law of the links from a node."""
+        return self._laws[1]
 
     @property
     def laws(self) -> dict[str, DegreeLaw]:
@@ -161,3 +181,4 @@ class DirectedSolution(TwoSidedSolution):
 solution_of.register(Additive, FitnessSolution)
 solution_of.register(Multiplicative, FitnessSolution)
 solution_of.register(Directed, DirectedSolution)
+solution_of.register(Bollobas, TwoSidedSolution)

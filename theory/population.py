@@ -104,7 +104,7 @@ class Cell:
             raise AccuracyError(
                 f"The two laws have over {_MOST_PAIRS:,} pairs of values. Round the arrays."
             )
-        weight = first.log_weight + weight
+        weight, second = first.log_weight + weight, second + np.zeros((1, 1, 1))
         if not side.tied:
             return Sample(weight, first.log, second, first.log, np.asarray(first.log_drop))
         highs = [self.inner.high] if self.inner else [atom.value for atom in side.second.atoms]

@@ -133,7 +133,7 @@ def _gap(side: Side, root: Root) -> Any:
 
 def scalars(side: Side, root: Root, digits: int) -> Scalars:
     """Refine a floating-point root."""
-    for part in (*side.first.walk(), *side.second.walk()):
+    for part in (*side.first.walk(), *side.second.walk(), *side.offsets.walk()):
         if isinstance(part, Observed) or part.unnamed is not None:
             raise AccuracyError(
                 f"{part} is known only in floating point. Use solve without digits."
@@ -154,5 +154,5 @@ def scalars(side: Side, root: Root, digits: int) -> Scalars:
         exponent, rough = 1 + mu / top if top else mpmath.inf, tails.exponent(side, root.mu)
         if rough < exponent * (1 - 1e-9):
             exponent = _number(sym.Min(*(s for s, _ in symbolic_tails.eta_powers(side))))
-        values = mu * _number(side.flux), exponent, condensate
+        values = mu * _number(side.flux * side.scale), exponent, condensate
         return Scalars(*(sym.Float(value, digits) for value in values))

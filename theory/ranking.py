@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..models import Indegree, Random, Ranking
+from ..models import Indegree, Law, Random, Ranking
 from ..models.checks import MAX_NODES, whole_number
 from ..models.model import as_model
 from . import tails
@@ -31,6 +31,8 @@ def require_theory(model: Ranking) -> None:
     """Refuse a model whose indegree the theory does not describe."""
     if model.removal or model.ageing:
         raise no_theory(f"the indegree under {'removal' if model.removal else 'ageing'}")
+    if isinstance(model.links, Law):
+        raise no_theory("the ranking model with a law of links")
     if not (treats_all_alike(model) or isinstance(model.ranker, Indegree)):
         raise no_theory(f"the ranker {model.ranker} at beta > 0")
 
@@ -127,6 +129,12 @@ class RankingSolution(Solution):
         if not self.n or not all(1 <= first <= last <= self.n for first, last in groups):
             raise ValueError("This needs solve(model, n=), and groups of arrivals between 1 and n.")
         return self.indegree.means(groups, quality)
+
+    def mean_history(self, node: dict[str, Any], arrival: int, t: Any) -> Any:
+        arrival = max(arrival, 2)
+        return [
+            mean_indegree(self.model, max(size, arrival), arrival, node["quality"]) for size in t
+        ]
 
     def convergence(self, name: str, n: int) -> float:
         """Putting t⟨q⟩ for Σq fails if qualities too rare to occur hold much of ⟨q⟩."""

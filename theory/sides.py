@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..models import AccuracyError, Additive, Directed, Law, Model, Multiplicative
+from ..models import AccuracyError, Additive, Bollobas, Directed, Law, Model, Multiplicative
 from ..models.expressions import Expr, X, exact, names_in, sym
 from ..models.intervals import landmarks
-from ..models.laws import Fixed
+from ..models.laws import Fixed, law
 from ..models.model import probes
 from ..models.parts import Atom, Given, Piece
+
+OFFSET: Expr = sym.Symbol("_offset")
+_NO_OFFSET = Fixed(0)
+_MOST_OFFSETS = 500
 
 
 class NoStationaryLaw(ValueError):
@@ -53,8 +57,12 @@ class Side:
         What the model calls the two.
     flux, arrivals : Expr
         The links and the nodes that a step adds. The reduced moment is flux × μ.
-    offset : Expr
+    offsets : Law
         The degree with which a node arrives.
+    own_eta : Expr or None
+        η in terms of that degree, `OFFSET`, where it depends on it. `second` is then its mean.
+    scale : Expr
+        A factor on every rate, which changes only the reduced moment.
     """
 
     first: Law
@@ -62,8 +70,24 @@ class Side:
     names: tuple[str, str]
     flux: Expr
     arrivals: Expr = sym.S.One
-    offset: Expr = sym.S.Zero
+    offsets: Law = _NO_OFFSET
     tied: bool = False
+    own_eta: Expr | None = None
+    scale: Expr = sym.S.One
+
+    def classes(self) -> Iterator[tuple[Expr, Expr, "Side"]]:
+        """For each degree of arrival: its probability, itself, and the side of such nodes."""
+        if len(self.offsets.atoms) > _MOST_OFFSETS:
+            raise AccuracyError(
+                f"A degree law is limited to {_MOST_OFFSETS} values of links. Truncate their law."
+            )
+        for weight, offset in self.offsets.atoms:
+            eta = (
+                self.second
+                if self.own_eta is None
+                else Fixed(self.own_eta.xreplace({OFFSET: offset}))
+            )
+            yield weight, offset, replace(self, second=eta, offsets=Fixed(offset), own_eta=None)
 
     @property
     def links(self) -> Expr:
@@ -83,7 +107,7 @@ class Side:
     @property
     def unknown(self) -> bool:
         """Whether a law is left open."""
-        return self.first.unknown or self.second.unknown
+        return self.first.unknown or self.second.unknown or self.offsets.unknown
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -137,9 +161,9 @@ class Side:
     def require_bounded(self) -> None:
         """Refuse a multiplicative fitness with no upper limit."""
         if self.top == sym.oo:
-            name, law = self.names[self.tied], self.second if self.tied else self.first
+            name, own = self.names[self.tied], self.second if self.tied else self.first
             raise NoStationaryLaw(
-                f"{name}={law} is unbounded, so ever fitter nodes take over and there is no "
+                f"{name}={own} is unbounded, so ever fitter nodes take over and there is no "
                 "stationary law. Bound it, as in truncate(law, 0, 10); grow still works."
             )
 
@@ -176,6 +200,18 @@ def _largest(values: list[Expr]) -> Expr:
     return max(values, key=float) if all(v.is_number for v in values) else sym.Max(*values)
 
 
+def linked_side(
+    first: Law, eta: Law | Expr, names: tuple[str, str], links: Any, scale: Expr = sym.S.One
+) -> Side:
+    """The side of a model whose nodes arrive with their links. η may be linear in `OFFSET`."""
+    offsets = law(links)
+    mean = sym.Symbol("lbar") if offsets.unknown else offsets.mean
+    if isinstance(eta, Law):
+        return Side(first, eta, names, mean, offsets=offsets, scale=scale)
+    second = Fixed(eta.xreplace({OFFSET: mean}))
+    return Side(first, second, names, mean, offsets=offsets, own_eta=eta, scale=scale)
+
+
 @singledispatch
 def sides(model: Model) -> list[Side]:
     """The sides of a linear model."""
@@ -184,15 +220,13 @@ def sides(model: Model) -> list[Side]:
 
 @sides.register
 def _(model: Additive) -> list[Side]:
-    links = exact(model.links)
-    return [Side(Fixed(1), model.eta, ("_one", "eta"), links, offset=links)]
+    return [linked_side(Fixed(1), model.eta, ("_one", "eta"), model.links)]
 
 
 @sides.register
 def _(model: Multiplicative) -> list[Side]:
-    links = exact(model.links)
-    eta = model.eta or Fixed(links * sym.Symbol("zeta"))
-    return [Side(model.zeta, eta, ("zeta", "eta"), links, offset=links)]
+    eta = model.eta or OFFSET * sym.Symbol("zeta")
+    return [linked_side(model.zeta, eta, ("zeta", "eta"), model.links)]
 
 
 @sides.register
@@ -205,3 +239,24 @@ def _(model: Directed) -> list[Side]:
     if "alpha" not in model.beta.names:
         return [alone("alpha"), alone("beta")]
     return [alone("alpha"), Side(model.alpha, model.beta, ("alpha", "beta"), 1 - p, p, tied=True)]
+
+
+@sides.register
+def _(model: Bollobas) -> list[Side]:
+    a, b, c = exact(model.a), exact(model.b), model.c
+    arrivals = sym.expand(a + c)
+
+    def side(name: str, born_linked: Expr, flux: Expr) -> Side:
+        """Some newcomers arrive with a link on this side. The other steps draw an old node."""
+        share, eta = born_linked / arrivals, exact(getattr(model, name)) + OFFSET
+        if flux == 0 or eta.xreplace({OFFSET: share}) == 0:
+            raise NoStationaryLaw(
+                f"On the side of {name}, nearly every node keeps the degree that it arrived "
+                f"with, so there is no exponent. Make b and {name} positive; grow still works."
+            )
+        second, offsets = Fixed(eta.xreplace({OFFSET: share})), law({0: 1 - share, 1: share})
+        return Side(
+            Fixed(1), second, ("_one", "eta"), sym.expand(flux), arrivals, offsets, own_eta=eta
+        )
+
+    return [side("delta_in", c, a + b), side("delta_out", a, b + c)]

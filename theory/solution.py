@@ -9,7 +9,7 @@ from ..models.checks import MAX_DIGITS, MAX_NODES, whole_number
 from ..models.model import as_model
 from ..models.results import Result
 from .degrees import DegreeLaw
-from .sides import Pair
+from .sides import NoStationaryLaw, Pair
 
 _REMOTE_SHORTFALL = 0.3
 _REMOTE_RATIO = 0.8
@@ -61,6 +61,10 @@ class Solution(Result):
     def remote(self) -> bool:
         """Whether even networks of 1e8 nodes stay far from these laws."""
         return any(self.convergence(name, 10**8) == 1 for name in self.laws)
+
+    def mean_history(self, node: dict[str, Any], arrival: int, t: Any) -> Any:
+        """The mean degree, at rising sizes t, of a node with these values. `arrival` is from 1."""
+        raise NoStationaryLaw(f"There is no theory for one node's history under {self.model}.")
 
     def notes(self) -> list[str]:
         """What a reader should know before quoting these numbers."""

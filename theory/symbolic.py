@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import Any
 
-from ..models import Additive, Directed, Model, Multiplicative
+from ..models import Additive, Bollobas, Directed, Model, Multiplicative
 from ..models.expressions import sym
 from ..models.syntax import expression
 from .sides import each_side, sides
@@ -83,3 +83,4 @@ class DirectedDerivation(LinearDerivation):
 derivation_of.register(Additive, LinearDerivation)
 derivation_of.register(Multiplicative, LinearDerivation)
 derivation_of.register(Directed, DirectedDerivation)
+derivation_of.register(Bollobas, LinearDerivation)

@@ -1,6 +1,7 @@
 """The derivation of one side of a linear model."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from ..models import AccuracyError, Beta, Model, Power
@@ -10,7 +11,7 @@ from . import symbolic_tails, tails
 from .chain import Chain
 from .closed_forms import average, expectation, load
 from .moment import Equation, Root
-from .sides import Side
+from .sides import OFFSET, Side
 from .steps import Step, equals, fresh, verify
 from .tails import Tail
 
@@ -31,7 +32,8 @@ class SymbolicSide:
     def __init__(self, model: Model, side: Side, degree: str, moment: str) -> None:
         self.model, self.side = model, side
         self.m, self.k = fresh(moment, model), fresh(degree, model)
-        self.mu = self.m / side.flux
+        self.mu = self.m / (side.flux * side.scale)
+        self.offset = side.offsets.value if isinstance(side.offsets, Fixed) else fresh("l", model)
         for law in (side.first, side.second):
             if isinstance(law, Observed) and len(law.values) > _MOST_ATOMS:
                 raise ValueError(
@@ -44,10 +46,11 @@ class SymbolicSide:
             self.zeta = side.first.value if isinstance(side.first, Fixed) else side.symbol
             self.eta = fresh(side.names[1], model)
             if isinstance(side.second, Fixed):
-                self.eta = side.second.value.xreplace({side.symbol: self.zeta})
-        self.rate = _simplest(self.zeta * (self.k - side.offset) + self.eta)
+                own = side.second.value if side.own_eta is None else side.own_eta
+                self.eta = own.xreplace({side.symbol: self.zeta, OFFSET: self.offset})
+        self.rate = _simplest(side.scale * (self.zeta * (self.k - self.offset) + self.eta))
         self.chain = Chain(
-            self.rate, self.k, side.offset, side.flux, side.arrivals, self.m, fresh("t", model)
+            self.rate, self.k, self.offset, side.flux, side.arrivals, self.m, fresh("t", model)
         )
         if not side.unknown:
             side.require_bounded()
@@ -62,6 +65,8 @@ class SymbolicSide:
     def mean(self, expr: Expr) -> Expr:
         """The mean of an expression over the joint law."""
         side = self.side
+        if not isinstance(side.offsets, Fixed):
+            expr = average(side.offsets, self.offset, expr)
         if isinstance(side.second, Fixed) and not side.tied:
             return average(side.first, side.symbol, expr)
         if side.second.unknown and not isinstance(side.first, Fixed):  # it may depend on the first
@@ -116,7 +121,7 @@ class SymbolicSide:
     def reduced_moment(self) -> Expr:
         """m in closed form, or the symbol m."""
         if self.root and self.root.phase != "regular":
-            return self.side.flux * self.side.top
+            return self.side.flux * self.side.scale * self.side.top
         if self.polynomial is not None:
             return self._largest_root(sym.Poly(self.polynomial, self.m))
         # One logarithm with a constant factor, as for uniform laws, can be inverted.
@@ -207,22 +212,27 @@ class SymbolicSide:
                 return Tail(self.exponent, theta + 1, constant)
             return Tail(self.exponent, sym.S.Zero, self.solved(self.mean(self.chain.tail.constant)))
         if self._heavy_eta is None:
-            return self._solved_tail(
-                symbolic_tails.from_fittest(side, self.mu, fresh("eta", self.model))
-            )
+            return self._from_fittest()
         s, constant = self._heavy_eta
         if self.root and side.top and abs(1 + self.root.mu / float(side.top) - float(s)) < 1e-9:
             return symbolic_tails.from_both(side, s, constant)
         heavy = self._solved_tail(symbolic_tails.from_eta(side, self.mu, s, constant))
         if self.root or not side.top:
             return heavy
-        light = self._solved_tail(
-            symbolic_tails.from_fittest(side, self.mu, fresh("eta", self.model))
-        )
+        light = self._from_fittest()
         cases = (s < self._own_exponent, s > self._own_exponent)
         power = sym.Piecewise((heavy.log_power, cases[0]), (light.log_power, cases[1]))
         constant = sym.Piecewise((heavy.constant, cases[0]), (light.constant, cases[1]))
         return Tail(self.exponent, power, constant)
+
+    def _from_fittest(self) -> Tail:
+        own = [
+            (weight, symbolic_tails.from_fittest(side, self.mu, fresh("eta", self.model)))
+            for weight, _, side in self.side.classes()
+            if side.second != Fixed(0)
+        ]
+        constant = sym.Add(*(weight * tail.constant for weight, tail in own))
+        return self._solved_tail(replace(own[0][1], constant=constant))
 
     @cached_property
     def critical(self) -> dict[Expr, Expr]:
@@ -249,30 +259,13 @@ class SymbolicSide:
             )
         # The root for a single atom, unless the few nodes that are left near ζ* hold μ above it.
         excess = sym.factor(side.at(side.second.mean, end) / side.links)
-        return sym.cancel(side.flux * (1 + excess if end == 1 else sym.Max(1, excess)))
+        return sym.cancel(side.flux * side.scale * (1 + excess if end == 1 else sym.Max(1, excess)))
 
     def steps(self) -> Iterator[Step]:
         """The steps in order."""
         chain, k = self.chain, self.k
         share = chain.share(k)
-        yield Step(
-            "Rate equation",
-            "N counts the nodes of one fitness class, per unit of that class's probability, and M "
-            "is the total rate. Nodes enter a degree from the one below, leave it, or arrive.",
-            (equals(sym.Function("A")(k), self.rate), chain.rate_equation),
-        )
-        yield Step(
-            "Moments",
-            "Each step adds nodes and links at a steady pace, so the counts and their moments "
-            "grow in proportion to time. This defines the reduced moment.",
-            chain.ansatz,
-        )
-        yield Step("Recurrence", "Substituting these removes time.", (chain.recurrence,))
-        yield Step(
-            "Solution",
-            "The product of the recurrence's ratios gives the degree law of the class.",
-            (equals(share, chain.distribution),),
-        )
+        yield from chain.steps()
         if chain.tail.exponent != sym.oo:
             yield Step(
                 "Large degrees",
@@ -306,7 +299,7 @@ class SymbolicSide:
         elif self.reduced_moment != self.m:
             yield Step("Closed form", "The equation can be solved.", (result,))
         elif root:
-            value = side.flux * sym.Float(root.mu, 11)
+            value = side.flux * side.scale * sym.Float(root.mu, 11)
             sentence = "There is no closed form. The root above the largest fitness is"
             yield Step("Root", sentence, (equals(self.m, value),))
         elif self.threshold != sym.oo:

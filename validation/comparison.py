@@ -1,6 +1,7 @@
 """A simulated degree distribution against its theory."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,6 +12,7 @@ from ..models import Model
 from ..models.checks import MAX_NODES, whole_number
 from ..models.model import as_model
 from ..models.results import COLOURS, MARKERS, Result, new_axes, plain, stacked
+from ..simulate.foreign import as_network
 from ..simulate.parallel import run_all
 from ..simulate.streams import seed_of
 from .verdicts import critical_t, mean_and_error, worst
@@ -103,6 +105,23 @@ def _predict(model: Model, n: int) -> tuple[Any, dict[str, _Prediction]]:
     return solution, predictions
 
 
+def _earlier(network: simulate.Network, size: int) -> simulate.Network:
+    """The network at `size` nodes, or as soon after as its start graph is whole."""
+    first = network.edges[: network.link_counts[1][size - 1]]
+    return network.at(max(size, int(first.max(initial=0)) + 1))
+
+
+def _generated(
+    generator: Callable[[int, int], Any], n: int, seed: int, model: Model
+) -> simulate.Network:
+    network = as_network(graph := generator(n, seed), model.directed)
+    if network.n > n or (network.n < n and not isinstance(graph, np.ndarray | list)):
+        raise ValueError(
+            f"The generator was asked for {n:,} nodes, but made {network.n:,}. Use its n."
+        )
+    return replace(network, n=n)  # an array does not show last nodes that have no links
+
+
 def _ccdf(degrees: np.ndarray, at: np.ndarray) -> np.ndarray:
     counts = np.bincount(np.minimum(degrees, at[-1]))
     return np.append(counts[::-1].cumsum()[::-1], 0)[np.minimum(at, len(counts))] / len(degrees)
@@ -183,6 +202,7 @@ def compare(
     replicates: int = 20,
     rng: Any = None,
     against: Model | str | None = None,
+    generator: Callable[[int, int], Any] | None = None,
 ) -> Comparison:
     """Grow networks, and say whether their degrees follow the theory.
 
@@ -198,6 +218,9 @@ def compare(
     rng : int, SeedSequence or Generator, optional
     against : Model or str, optional
         Take the theory from this model instead.
+    generator : function, optional
+        Take the networks from your own simulator instead. It gets n and an integer seed, and
+        returns a networkx, igraph or NetworKit graph, or an array of (source, target) rows.
 
     Examples
     --------
@@ -218,14 +241,23 @@ def compare(
         raise ValueError(f"{model} and {solution.model} must both be directed, or neither.")
 
     def measure(replicate: int) -> list[np.ndarray]:
-        network = simulate.grow(model, n, simulate.replicate_seed(seed, replicate))
-        sizes = network, network if solution.n else network.at(max(n // 10, 1))
+        own, small = simulate.replicate_seed(seed, replicate), max(n // 10, 1)
+        if generator is None:
+            network = simulate.grow(model, n, own)
+            sizes = [network, network if solution.n else _earlier(network, small)]
+        else:
+            seeds = (own.generate_state(2) >> 1).tolist()
+            sizes = [
+                _generated(generator, *call, model) for call in zip((n, small), seeds, strict=True)
+            ]
         return [
             np.array([_ccdf(getattr(s, name), own.k) for s in sizes])
             for name, own in predictions.items()
         ]
 
-    samples = zip(*run_all(measure, range(replicates), "Growing"), strict=True)
+    samples = zip(
+        *run_all(measure, range(replicates), "Growing", 1 if generator else None), strict=True
+    )
     points = sum(int((n * own.ccdf[1:] >= _LEAST_NODES).sum()) for own in predictions.values())
     tables = [
         pd.DataFrame(_rows(*prediction, np.array(own), solution, n, points))

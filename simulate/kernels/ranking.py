@@ -133,14 +133,6 @@ def run(parts: Any, beta: float, schedule: Any, history: Any, stop: int) -> None
 
 
 @kernel
-def plant(parts: Any, count: int) -> None:
-    """Put the first nodes in the tree."""
-    tree = Tree(*parts)
-    for node in range(count):
-        weights.enter(tree, node, count)
-
-
-@kernel
 def replay(parts: Any, schedule: Any, targets: Any, starts: Any, ties: Any, stop: int) -> None:
     """Rank an observed network as it grew, and note the places over which each target was tied."""
     board, index = Board(*parts[0]), Index(*parts[1])

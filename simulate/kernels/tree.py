@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .bits import U, next_unit
-from .compiler import helper, inlined
+from .compiler import helper, inlined, kernel
 
 
 class Tree(NamedTuple):
@@ -121,3 +121,11 @@ def pick(tree: Any, state: Any, t: int) -> int:
         if misses > 16 + t // 32:
             return scan(tree, t, next_unit(state) * true_total(tree, t))[1]
     return -1
+
+
+@kernel
+def plant(parts: Any, count: int) -> None:
+    """Put the first nodes in the tree."""
+    tree = Tree(*parts)
+    for node in range(count):
+        enter(tree, node, count)

@@ -1,0 +1,128 @@
+"""The solution and derivation of attachment by any kernel."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..models import Preferential
+from ..models.expressions import Expr, sym
+from ..models.laws import Fixed, law
+from . import tails
+from .chain import Chain
+from .closed_forms import average
+from .degrees import DegreeLaw
+from .kernel_law import KernelLaw, growth
+from .linear import FitnessSolution
+from .sides import OFFSET, NoStationaryLaw, Side, linked_side, sides
+from .solution import Solution, solution_of
+from .steps import Derivation, Step, derivation_of, equals, fresh
+from .symbolic import LinearDerivation
+
+K = sym.Symbol("k")
+
+
+def _is_linear(model: Preferential) -> bool:
+    if model.ageing:
+        raise NoStationaryLaw(
+            "There is no theory for a kernel with ageing. Use sweep to simulate it."
+        )
+    slope = sym.S.Zero if model.kernel.unnamed else sym.expand(model.kernel.function).diff(K)
+    return slope != 0 and not slope.has(K) and not slope.is_negative
+
+
+@sides.register
+def _(model: Preferential) -> list[Side]:
+    kernel, fitness = sym.expand(model.kernel.function), sym.Symbol("fitness")
+    slope = kernel.diff(K)
+    eta = fitness * sym.expand(kernel.xreplace({K: OFFSET}) / slope)
+    return [linked_side(model.fitness, eta, ("fitness", "eta"), model.links, slope)]
+
+
+class KernelSolution(Solution):
+    """The solution of `Preferential` under a kernel that is not linear.
+
+    μ is the reduced moment per link. A sublinear kernel gives a stretched exponential, whose
+    `exponent` is infinite unless the fitness has a power tail.
+    """
+
+    scalars = ("reduced_moment", "exponent", "phase", "condensate")
+    phase, condensate = "regular", 0.0
+
+    def __init__(self, model: Preferential) -> None:
+        self.model, self.degree = model, KernelLaw(model)
+        self.indegree, self.mu = self.degree.indegree, self.degree.mu
+        self.reduced_moment = self.mu * self.degree.links
+
+    @property
+    def exponent(self) -> float:
+        """γ in n_k ~ k^−γ."""
+        own = self.degree
+        if own.slope:
+            return 1 + self.mu / own.slope / float(max(self.model.fitness.highs, key=float))
+        return 1 + (tails.exponent(own.fitness.side, math.inf) - 1) * (1 - own.power)
+
+    @property
+    def laws(self) -> dict[str, DegreeLaw]:
+        return {"degree": self.degree}
+
+    def mean_history(self, node: dict[str, Any], arrival: int, t: np.ndarray) -> np.ndarray:
+        links = int(node.get("links", self.model.links))
+        return self.degree.mean_after(node["fitness"], links, np.log(t / arrival))
+
+
+@solution_of.register
+def _(model: Preferential, n: int | None, digits: int | None) -> Solution:
+    if _is_linear(model):
+        return FitnessSolution(model, n, digits)
+    if digits:
+        raise ValueError("A non-linear kernel is solved only in floating point. Leave out digits.")
+    return KernelSolution(model)
+
+
+class KernelDerivation(Derivation):
+    """The derivation of `Preferential` under a kernel that is not linear. m has no closed form."""
+
+    def __init__(self, model: Preferential) -> None:
+        self.model, self._links = model, law(model.links)
+        if not model.kernel.names:
+            growth(model.kernel)
+        self.reduced_moment, self._fitness = sym.Symbol("m"), fresh("f", model)
+        kernel = sym.Function("K")(K) if model.kernel.unnamed else model.kernel.function
+        fitness = model.fitness.value if isinstance(model.fitness, Fixed) else self._fitness
+        self._start = self._links.value if isinstance(self._links, Fixed) else fresh("l", model)
+        self._flux = (
+            average(self._links, self._start, self._start) if self._start.is_Symbol else self._start
+        )
+        flow = self._flux, sym.S.One, self.reduced_moment, fresh("t", model)
+        self._chain = chain = Chain(fitness * kernel, K, self._start, *flow)
+        self.rate_equation, self.recurrence = chain.rate_equation, chain.recurrence
+        self.distribution = chain.distribution
+
+    @property
+    def moment_equation(self) -> Expr:
+        """The chances of reaching each further degree sum to the links per node."""
+        j, r = sym.Dummy("j"), sym.Dummy("r")
+        rate = self._chain.at(self._start + j)
+        reach = sym.Product(rate / (rate + self.reduced_moment / self._flux), (j, 0, r - 1))
+        mean = average(self.model.fitness, self._fitness, sym.Sum(reach, (r, 1, sym.oo)))
+        return equals(
+            mean if isinstance(self._links, Fixed) else average(self._links, self._start, mean),
+            self._flux,
+        )
+
+    @property
+    def exponent(self) -> Expr:
+        """γ, which needs the numerical solution."""
+        self.model.require_values()
+        return sym.Float(KernelSolution(self.model).exponent)
+
+    @property
+    def steps(self) -> list[Step]:
+        sentence = "The chances of reaching each further degree add up to the links per node."
+        return [*self._chain.steps(), Step("Implicit equation", sentence, (self.moment_equation,))]
+
+
+@derivation_of.register
+def _(model: Preferential) -> Derivation:
+    return LinearDerivation(model) if _is_linear(model) else KernelDerivation(model)
