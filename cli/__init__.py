@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 HELP = """Growing networks: derive the theory, solve it, simulate it, and check that they agree.
 
@@ -47,13 +47,18 @@ def _version() -> str:
     return package_version()
 
 
+def commands() -> list[Callable[..., int | None]]:
+    """The functions behind the commands."""
+    from .experiments import reproduce, sweep
+    from .observed import fit
+    from .single import derive, grow, solve, validate
+
+    return [solve, derive, grow, validate, sweep, fit, reproduce]
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     from cyclopts import App, CycloptsError
-
-    from .commands import derive, grow, solve, validate
-    from .experiments import reproduce, sweep
-    from .observed import fit
 
     app = App(
         name="netgrowth",
@@ -62,7 +67,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         help_format="plaintext",
         version=_version,
     )
-    for command in (solve, derive, grow, validate, sweep, fit, reproduce):
+    for command in commands():
         app.command(command, help_epilogue="")
     try:
         command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)
@@ -77,7 +82,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         print("netgrowth: out of memory. Use a smaller n.", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, RuntimeError) as error:
+        if not isinstance(error, KeyboardInterrupt) and str(error) != "Query interrupted":  # DuckDB
+            raise
         print("netgrowth: stopped.", file=sys.stderr)
         return 130
     return status
+
+
+def run() -> None:
+    """The installed command."""
+    status = main()
+    if status == 130:  # files are whole by now, and a thread may be busy compiling
+        os._exit(status)
+    sys.exit(status)

@@ -5,15 +5,19 @@
     python docs/generate.py all        everything
 
 A block lies between <!-- generated: NAME --> and <!-- end -->. A measurement is the output of
-benchmarks/NAME.py.
+benchmarks/NAME.py. The names `pictures` and `papers` write files.
 """
 
+import csv
+import inspect
+import itertools
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from netgrowth import theory
+from netgrowth import cli, theory, validation
 from netgrowth.models.formats import render
 
 DOCS = Path(__file__).resolve().parent
@@ -47,7 +51,68 @@ def ranker_examples():
     return f"```python\n{(DOCS / 'rankers.py').read_text()}```"
 
 
-QUICK = {"ranker_examples": ranker_examples, "exponents": exponents, "derivation": derivation}
+def commands():
+    """Each command's own help, so that the two cannot differ."""
+    from cyclopts import App
+
+    app, sections = App(), []
+    for command in cli.commands():
+        app.command(command)
+        options = app[command.__name__].assemble_argument_collection(parse_docstring=True)
+        rows = [
+            {"argument": ", ".join(own.parameter.name), "meaning": own.parameter.help or ""}
+            for own in options
+            if own.parameter.name and not own.children
+        ]
+        about = (
+            inspect.getdoc(command)
+            .split("\nParameters\n")[0]
+            .replace("\n  netgrowth", "\n    netgrowth")
+        )
+        sections.append(f"## {command.__name__}\n\n{about.strip()}\n\n{render(rows, 'markdown')}")
+    return "\n\n".join(sections)
+
+
+def scorecard():
+    with (DOCS / "results" / "scorecard.csv").open(encoding="utf-8") as file:
+        rows = [{k: v.lstrip("'") for k, v in row.items()} for row in csv.DictReader(file)]
+    sections = []
+    for paper, own in itertools.groupby(rows, lambda row: row.pop("paper")):
+        sections.append(f"## {paper}\n\n{render(list(own), 'markdown')}")
+    return "\n\n".join(sections)
+
+
+def pictures():
+    """A picture for each model's page."""
+    for name, model in {
+        "multiplicative": "multiplicative(zeta=uniform(0, 1))",
+        "directed": "directed(p=0.5, alpha=power(2), beta=1)",
+        "ranking": "ranking(alpha=0.5, beta=0.7)",
+        "kernel": "preferential(kernel=sqrt(k))",
+        "bollobas": "bollobas(a=0.3, b=0.4, delta_in=0.2, delta_out=2)",
+    }.items():
+        cli.main(
+            ["validate", model, "--seed", "1", "--plot", str(DOCS / "figures" / f"{name}.png")]
+        )
+
+
+def papers():
+    """The main-text figures, the small tables and the scorecard. Networks stay in results/."""
+    kept = ["ergun-1", "ergun-examples", *(f"zhang-{i}" for i in range(1, 6))]
+    for path in validation.reproduce(
+        [*kept, "zhang-table-s1", "scorecard"], DOCS.parent / "results"
+    ):
+        shutil.copy(path, DOCS / "results")
+
+
+FILES = {"pictures": pictures, "papers": papers}
+QUICK = {
+    "commands": commands,
+    "scorecard": scorecard,
+    "ranker_examples": ranker_examples,
+    "exponents": exponents,
+    "derivation": derivation,
+}
 
 
 def locate(name):
@@ -60,6 +125,9 @@ def locate(name):
 
 
 def regenerate(name):
+    if name in FILES:
+        FILES[name]()
+        return
     page, pattern, _ = locate(name)
     if name in QUICK:
         content = QUICK[name]()
@@ -76,6 +144,6 @@ if __name__ == "__main__":
     names = sys.argv[1:] or list(QUICK)
     if names == ["all"]:
         text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-        names = re.findall(r"<!-- generated: ([a-z_]+) -->", text)
+        names = [*FILES, *re.findall(r"<!-- generated: ([a-z_]+) -->", text)]
     for name in names:
         regenerate(name)

@@ -185,5 +185,5 @@ class Likelihood:
             if np.any((values < bounds[:, 0]) | (values > bounds[:, 1])):
                 break
             if step @ slope < 0.5:  # what is left is a small part of a standard error
-                return Estimate(near.candidate, values, height + step @ slope / 2)
+                return Estimate(near.candidate, values, height + float(step @ slope) / 2)
         return self.maximise(near.candidate, near.values, 0.05)

@@ -42,6 +42,10 @@ def _end_columns(edges: Table, source: Any, target: Any) -> tuple[int, int]:
         for i in range(edges.width)
         if i not in (first, second) and (not edges.names or edges.names[i])
     ]
+    if first is None or second is None:
+        free = [i for i in free if not edges.names or i != edges.column("time", None)]
+    if len(free) < [first, second].count(None):
+        raise ValueError(f"{edges.origin} needs a source and a target, but has only {named}.")
     first, second = (free.pop(0) if own is None else own for own in (first, second))
     if first == second:
         raise ValueError("source and target are the same column. Name two columns.")
@@ -67,6 +71,16 @@ def _times_table(times: Any, own: Any, linked: Any) -> Any:
             return pd.DataFrame({"id": np.sort(numbers), "time": times})
     raise ValueError(
         f"Cannot match {times.size} times to the nodes. Give a dict or a table from id to time."
+    )
+
+
+def _with_index(nodes: Any) -> Any:
+    """A DataFrame's ids may be in its index."""
+    if isinstance(nodes, Path) or (nodes.index.dtype.kind == "i" and nodes.index.name is None):
+        return nodes
+    frame: Any = nodes
+    return (
+        frame if frame.index.name in frame else frame.reset_index(names=frame.index.name or "node")
     )
 
 
@@ -115,7 +129,7 @@ def _node_columns(table: Table, id: Any, time: Any, dayfirst: bool | None) -> di
     return columns
 
 
-def _numbered_ends(edges: Table, ends: tuple[int, int], ids: np.ndarray) -> np.ndarray:
+def _numbered_ends(edges: Table, ends: tuple[int, ...], ids: np.ndarray) -> np.ndarray:
     """Each link's two ends as rows of the node table, in the order of the file."""
     edges.database.register(
         "ids", pd.DataFrame({"id": ids, "number": np.arange(len(ids), dtype=np.int32)})
@@ -206,11 +220,9 @@ def read(
 
         if nodes is not None and not isinstance(nodes, Path | pd.DataFrame):
             nodes, time = _times_table(nodes, own, linked), "time"
-        elif isinstance(nodes, pd.DataFrame) and nodes.index.name not in (None, *nodes.columns):
-            nodes = nodes.reset_index()
-        nodes = own if nodes is None else nodes
+        nodes = own if nodes is None else _with_index(nodes)
         in_edges = time in (links.names or ()) and (
-            nodes is None or (nodes is own and time not in own)
+            nodes is None or (nodes is own and time not in nodes)
         )
         columns: dict[str, Any] = {"id": linked()} if nodes is None else {}
         if nodes is not None:
@@ -275,7 +287,7 @@ def _arranged(
             raise ValueError("An undirected graph needs times. Give them with nodes=.")
         key = next(iter(orders.values())) if time is None else time
         numbered = np.where(key[numbered[0]] >= key[numbered[1]], numbered, numbered[::-1])
-    ranks = arrival_ranks(*numbered, n, time, orders, trusted)
+    ranks = arrival_ranks(numbered[0], numbered[1], n, time, orders, trusted)
     numbered, order = ranks[numbered], np.argsort(ranks)
     newer = np.maximum(*numbered)
     if (newer[1:] < newer[:-1]).any():

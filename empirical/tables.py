@@ -32,40 +32,42 @@ class Layout(NamedTuple):
     rows: list[list[str]]
 
 
+def _split(line: str, separator: str | None) -> list[str]:
+    cells = next(csv.reader([line], delimiter=separator), []) if separator else line.split()
+    return [cell.strip() for cell in cells]
+
+
 def layout(lines: list[str], known: set[str]) -> Layout:
     """Find an edge list under its comments and title, and what separates its columns."""
     marked = [line.lstrip().startswith(("#", "%")) for line in lines]
     body = [line for line, mark in zip(lines, marked, strict=True) if line.strip() and not mark]
-
-    def split(lines: Iterable[str], separator: str | None) -> list[list[str]]:
-        if separator is None:
-            return [line.split() for line in lines]
-        parsed = (next(csv.reader([line], delimiter=separator), []) for line in lines)
-        return [[cell.strip() for cell in row] for row in parsed]
-
-    sample = (body or lines)[-50:]
-    shares = {s: sum(len(row) > 1 for row in split(sample, s)) / len(sample) for s in "\t;|,"}
-    separator: str | None = max(shares, key=lambda s: round(shares[s] * 2))
-    if shares[separator] < 0.5:
-        quoted = any('"' in line for line in lines[-50:])
-        separator = " " if quoted else None
-    rows = split(lines, separator)
-    for skip, row in enumerate(rows[:40]):
-        bare = split([lines[skip].lstrip("#% \t")], separator)[0] if marked[skip] else row
-        cells = [cell for cell in bare if cell]
-        named = sum(_key(cell) in known for cell in cells)
-        width = sum(map(bool, split(sample[-1:], separator)[0]))
-        if named >= min(2, width) and named and not (marked[skip] and len(cells) > width + 1):
-            return Layout(skip, separator, [bare, *rows[skip + 1 :]])
+    sample, blank = (body or lines)[-50:], " " if '"' in "".join(lines[-50:]) else None
+    # The separator is the first of these that splits most rows, unless another finds a header.
+    splitting = [
+        s
+        for s in (*"\t;|,", blank)
+        if sum(len(_split(line, s)) > 1 for line in sample) * 2 > len(sample)
+    ]
+    for separator in splitting or [","]:
+        width = max(sum(map(bool, _split(line, separator))) for line in sample)
+        for skip, line in enumerate(lines[:40]):
+            row = _split(line.lstrip("#% \t") if marked[skip] else line, separator)
+            named, cells = sum(_key(cell) in known for cell in row), sum(map(bool, row))
+            if named >= min(2, width) and not (marked[skip] and cells > width + 1):
+                return Layout(
+                    skip, separator, [row, *(_split(x, separator) for x in lines[skip + 1 :])]
+                )
+    separator = (splitting or [","])[0]
+    rows = [_split(line, separator) for line in lines]
     for skip, (line, row) in enumerate(zip(lines, rows, strict=True)):
         filled = [cell for cell in row if cell]
-        comment = marked[skip] and (
-            separator is None or len(filled) < 2 or line.lstrip()[1:2].isspace()
-        )
+        spaced = separator in (None, " ") or line.lstrip()[1:2].isspace()
+        comment = marked[skip] and (spaced or len(filled) < 2)
         title = (
             len(filled) == 1
-            and (" " in filled[0] or filled[0].startswith("sep"))
-            and len(rows[-1]) > 1
+            and splitting
+            and not _NUMBER.fullmatch(filled[0])
+            and len(filled[0]) > 3
         )
         if filled and not comment and not title:
             return Layout(skip, separator, rows[skip:])
@@ -208,7 +210,7 @@ class Table:
         keys = [_key(name) for name in self.names or ()]
         if chosen is not None:
             if self.names and chosen in self.names:
-                return self.names.index(chosen)
+                return self.names.index(str(chosen))
             if _key(chosen) in keys:
                 return keys.index(_key(chosen))
             if str(chosen).isdigit() and int(chosen) < self.width:

@@ -59,8 +59,10 @@ def exact(value: Any) -> Expr:
     """A number or SymPy expression with each float replaced by the decimal that it prints as."""
     if isinstance(value, Number):
         return value.exact
+    if value.__class__ in (int, np.int64) and abs(value) < 2**63:
+        return sym.Integer(int(value))
     if isinstance(value, sympy.Expr):
-        if value.is_Rational:
+        if value.is_Rational or value.is_Symbol:
             return value
         return value.xreplace({f: exact(float(f)) for f in value.atoms(sympy.Float)})
     if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):

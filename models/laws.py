@@ -63,7 +63,7 @@ class Law(Value):
         """Whether any of it is left open."""
         return any(isinstance(part, Unknown) for part in self.walk())
 
-    @property
+    @cached_property
     def atoms(self) -> list[Atom]:
         """The values that have a probability of their own."""
         return [part for part in self.parts if isinstance(part, Atom)]
@@ -282,12 +282,12 @@ def law(value: Any) -> Law:
     >>> models.law([1, 1, 1, 2])
     {1: 0.75, 2: 0.25}
     """
-    from . import foreign  # which builds on this module
-
     if isinstance(value, str):
         value = read(value)
-    if isinstance(value, Law):
-        return value
+    if isinstance(value, Law | int):
+        return value if isinstance(value, Law) else Fixed(value)
+    from . import foreign  # which builds on this module
+
     if isinstance(value, Mapping | Pairs):
         mixture = Mixture(Pairs(value.items() if isinstance(value, Mapping) else value))
         return mixture if len(mixture.components) > 1 else mixture.components[0][0]

@@ -51,6 +51,10 @@ class Given:
             return to_float(expr.exp) * self.log(expr.base)
         if isinstance(expr, sympy.Integral):
             return log_integral(expr, self)
+        if expr.is_Rational and expr.p > 0:
+            return (
+                math.log(expr.p) - math.log(expr.q) if expr.q > 2**53 else math.log(expr.p / expr.q)
+            )
         with np.errstate(all="ignore"):
             return np.log(self.value(expr))
 

@@ -51,9 +51,21 @@ def log_sum(logs: np.ndarray, axis: int | tuple[int, ...] | None = None) -> np.n
 
 def points(boxes: np.ndarray, reaches: Sequence[Reach]) -> tuple[np.ndarray, ...]:
     """s1, s2, and the logarithms of the volume and of the rule's weight at each node."""
+    continuous = tuple(map(bool, reaches))
+    if boxes is first_boxes(*continuous):
+        return _first_points(*continuous)
+    return _points(boxes, continuous)
+
+
+@cache
+def _first_points(*continuous: bool) -> tuple[np.ndarray, ...]:
+    return _points(first_boxes(*continuous), continuous)
+
+
+def _points(boxes: np.ndarray, reaches: Sequence[bool]) -> tuple[np.ndarray, ...]:
     lines, log_volume, log_weight = [], np.zeros((len(boxes), 1, 1)), np.zeros((1, 1))
     for axis, (reach, shape) in enumerate(zip(reaches, [(-1, 1), (1, -1)], strict=True)):
-        if reach is None:
+        if not reach:
             lines.append(np.zeros((len(boxes), 1, 1)))
             continue
         low, high = boxes[:, axis, 0, None, None], boxes[:, axis, 1, None, None]
@@ -122,7 +134,8 @@ def integrate(
         start = 0
         while start < len(fresh):
             with np.errstate(all="ignore"):
-                measured.append(_measure(integrand, fresh[start : start + batch], reaches))
+                some = fresh if batch >= len(fresh) and not start else fresh[start : start + batch]
+                measured.append(_measure(integrand, some, reaches))
             start += batch
             size = measured[-1].shape[1] * ORDER ** sum(r is not None for r in reaches)
             batch = max(1, _BATCH // size)

@@ -11,7 +11,7 @@ from ..models.rankers import Custom
 from .growth import Plan, draw_values, mean_links, require_memory, sampler
 from .network import Network
 from .parallel import slices
-from .schedule import lay_links, ring, waits
+from .schedule import lay_links, own_links, ring, waits
 from .scoring import Scorer, SoFar, ask, base_of
 from .streams import Purpose, Seed, generator, kernel_state
 
@@ -85,7 +85,7 @@ def new_board(ranker: Any, n: int, random: Any, demand: float = 1) -> tuple[Any,
     kind = kinds.get(type(base), board.GIVEN)
     kind = board.TIED if not demand and kind != board.GIVEN else kind
     promotion = (ranker.count, ranker.top) if isinstance(ranker, Promoted) else ()
-    size = (n, base.window_for(n), demand) if kind == board.RESCALED else (1, 1)
+    size: Any = (n, base.window_for(n), demand) if kind == board.RESCALED else (1, 1)
     return board.new_board(kind, n, random, *promotion), rescaled.new_index(*size)
 
 
@@ -133,7 +133,7 @@ def _grow(model: Ranking, plan: Plan) -> Network:
         when, removed = np.divmod(np.sort(removed_at[removed].astype(np.int64) * n + removed), n)
         active -= np.bincount(when, minlength=n).cumsum()
     ends, starts = lay_links(
-        opening, n, np.minimum(values.get("links", model.links), active)[first:]
+        opening, n, np.minimum(own_links(model, plan, opening, values), active)[first:]
     )
 
     ageing = model.ageing.at(np.arange(n), "ageing") if model.ageing else np.zeros(0)

@@ -3,7 +3,7 @@
 import pickle
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
@@ -74,7 +74,7 @@ def run_batch(job: Job | bytes, replicates: list[int]) -> Batch:
 
 def schedule(
     executor: Executor, workers: int, jobs: list[Job], missing: list[list[int]]
-) -> Iterator[tuple[int, Batch]]:
+) -> Generator[tuple[int, Batch], None, None]:
     """Run each job's missing replicates, and give (job, batch) as they finish.
 
     Only a few batches wait at any time, so memory does not grow with the size of the sweep.

@@ -5,10 +5,13 @@ import doctest
 import importlib
 import re
 import runpy
+import shlex
 import tomllib
 from pathlib import Path
 
 import pytest
+
+from netgrowth.cli import main
 
 ROOT = Path(__file__).parent.parent
 LEVELS = {"models": 0, "theory": 1, "simulate": 1, "validation": 2, "empirical": 2, "cli": 3}
@@ -53,6 +56,27 @@ def test_page_examples(page, tmp_path, monkeypatch):
     source = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text(encoding="utf-8"), re.S))
     test = doctest.DocTestParser().get_doctest(source, {"__name__": "example"}, page.name, None, 0)
     assert not doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test).failed
+
+
+def shell_examples():
+    shown = [
+        block
+        for page in PAGES
+        for block in re.findall(r"```sh\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+    ]
+    return sorted(
+        {
+            line[line.index("netgrowth ") :]
+            for line in "".join(shown).splitlines()
+            if "netgrowth " in line
+        }
+    )
+
+
+@pytest.mark.parametrize("command", shell_examples())
+def test_shell_examples(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(shlex.split(command)[1:]) == 0
 
 
 def test_generated_tables_are_fresh():

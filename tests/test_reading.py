@@ -75,6 +75,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(tmp_path, text, mess
     [
         ("", {}, "empty"),
         ("from,to\n", {}, "no links"),
+        ("cited,date\na,2001\nb,2002\n", {}, "needs a source and a target"),
         ("from,to\n2,1\n3,\n", {}, "lacks one end"),
         ("from,to\n2,1\n3,Smith, J\n", {}, "more than 2 cells"),
         ("from,to\na,b\nb,c\nc,a\nb,a\nc,b\na,c\n", {}, "Give times"),

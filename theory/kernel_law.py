@@ -60,7 +60,6 @@ class KernelLaw(DegreeLaw):
         """The same solution, counting only the links received."""
         other = copy.copy(self)
         other.least, other.received = 0, True
-        other.__dict__.pop("_profile", None)
         return other
 
     @property
@@ -168,7 +167,7 @@ class KernelLaw(DegreeLaw):
         """One node's mean degree after each age ln(t/arrival), from its master equation."""
         from scipy.integrate import solve_ivp
 
-        for size in 4 ** np.arange(4, 8):
+        for size in (256, 1024, 4096, 16_384):
             rate = fitness * self.model.kernel.at(start + np.arange(size), "kernel") / self.mu
             rate[-1] = 0
 

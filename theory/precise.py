@@ -34,7 +34,8 @@ class Scalars(NamedTuple):
 def _number(expr: Expr) -> Any:
     """A constant, with any Integral in it done by our own rule."""
     for integral in expr.atoms(sym.Integral):
-        rule = _rule(integral.function, None, *integral.limits[0][1:], mpmath.mpf(1))
+        ((_, low, high),) = integral.limits
+        rule = _rule(integral.function, None, low, high, mpmath.mpf(1))
         expr = expr.xreplace({integral: sym.Float(mpmath.fsum(w for w, _ in rule), mpmath.mp.dps)})
     return mpmath.mpf(expr.evalf(mpmath.mp.dps + 5)._to_mpmath(mpmath.mp.prec))
 
@@ -66,28 +67,35 @@ def _rule(mass: Expr, drop: Expr | None, low: Expr, high: Expr, gap: Any) -> lis
     This is the trapezoid rule in u = asinh s, whose error falls exponentially with its nodes.
     """
     width = None if high == sym.oo else _number(high - low)
-    curves = [_Curve(expr, low, high) for expr in (mass, drop) if expr is not None]
+    plain = drop is None or not (drop + X).has(X)  # ζ is x itself
+    above = _number(drop.xreplace({X: high})) if drop is not None and plain else 0
+    curves = [_Curve(expr, low, high) for expr in (mass, drop)[: 2 - plain]]
     small = mpmath.eps * 10 ** (_GUARD // 2)
 
+    # Stretching starts only past the gap, where the integrand turns, so that one step suits both.
+    scale = max(1.0, -float(mpmath.log(gap / width)) / 2) if gap and width else 1.0
+
     def node(u: float) -> tuple[Any, Any, Any]:
-        s = mpmath.sinh(u)
-        rise = mpmath.exp(s)
-        weight = curves[0](s) * mpmath.cosh(u) * (width * rise / (1 + rise) ** 2 if width else rise)
-        distance = curves[1](s) if drop is not None else 0
+        s = scale * mpmath.sinh(u)
+        rise, slope = mpmath.exp(s), scale * mpmath.cosh(u)
+        weight = curves[0](s) * slope * (width * rise / (1 + rise) ** 2 if width else rise)
+        distance = curves[1](s) if len(curves) > 1 else (width or 0) / (1 + rise) + above
+        distance = 0 if drop is None else distance
         return weight, distance, weight / (gap + distance)
 
-    step, total = 0.5, 0
+    step, total, change = 0.5, 0, 1
     nodes = {i * step: node(i * step) for i in range(-int(2 * FAR), int(2 * FAR) + 1)}
     while len(nodes) < _MOST_NODES:
         least = max(value for _, _, value in nodes.values()) * small / 1e6
         matter = [u for u, (_, _, value) in nodes.items() if not value <= least]
         ends = min(matter), max(matter)
-        if max(map(abs, ends)) == FAR or not all(
-            c.trusted(math.sinh(u)) for c in curves for u in ends
-        ):
+        trusted = all(curve.trusted(scale * math.sinh(u)) for curve in curves for u in ends)
+        if max(map(abs, ends)) == FAR or not trusted:
             break
         previous, total = total, step * mpmath.fsum(nodes[u][2] for u in matter)
-        if abs(total - previous) <= small * total:
+        earlier, change = change, abs(1 - previous / total)
+        # Once each halving is seen to square the error, the next one need not be made.
+        if change <= small or (change < earlier**1.7 and change**1.6 <= small):
             return [(step * nodes[u][0], nodes[u][1]) for u in matter]
         count = round((ends[1] - ends[0]) / step) + 2
         nodes |= {u: node(u) for u in (ends[0] + (i - 0.5) * step for i in range(count))}

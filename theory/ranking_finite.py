@@ -1,7 +1,7 @@
 """The ranking model at a finite size: the expected counts of nodes, evolved in time.
 
 This is a mean-field approximation. Degrees above 64 are lumped into classes 3% wide, qualities into
-about a hundred, and time advances by under 1% a step, which costs far less than it does itself.
+about a hundred, and time advances by under 1% a step. That adds far less error.
 """
 
 import math

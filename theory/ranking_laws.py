@@ -127,11 +127,11 @@ class IndegreeLaw(DegreeLaw):
         while len(stops) <= k[-1]:
             stop = stops[-1] if stops else 0.5
             scale = self.links * self.beta * max(ccdf[-1], 1e-300) ** -self.alpha
-            for _ in range(10_000):
+            while True:  # a contraction, which settles in a few turns
                 ranked = scale * -math.expm1((1 - self.alpha) * math.log1p(-stop)) / stop
                 stopping = weights / (base + ranked)
                 previous, stop = stop, min(float(stopping.sum()), 1 - 1e-16)
-                if abs(stop - previous) <= 1e-13 * stop:
+                if abs(stop - previous) <= 1e-12 * stop:
                     break
             weights -= stopping
             weights /= weights.sum()

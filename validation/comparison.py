@@ -82,6 +82,7 @@ class Comparison(Result):
         below.set(xlabel="degree k", ylabel="simulated − theory (%)")
         below.legend(below.collections[:1], ["range of the limit"], loc="lower right")
         ax.tick_params(labelbottom=False)
+        ax.set_ylim(0.2 / (self.n * self.replicates), 2)  # an error bar may reach 0
         ax.set(ylabel="P(K ≥ k)", title=f"{plain(self.model)}\nn = {self.n:,}: {self.verdict}")
         ax.legend()
         return ax

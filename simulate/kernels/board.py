@@ -148,7 +148,7 @@ def rebuild(board: Any, index: Any, t: int, targets: Any, removed: Any) -> None:
 
 
 @inlined
-def ties_with(board: Any, index: Any, node: Any) -> tuple[int, int]:
+def ties_with(board: Any, index: Any, node: Any) -> tuple[Any, Any]:
     """The places, before promotion, over which a ranked node was tied at the last rebuild."""
     if board.kind == RESCALED:
         return rescaled.ties_with(index, board.order, node)
@@ -162,7 +162,7 @@ def _fix(board: Any, epoch: int, node: Any, place: int) -> None:
 
 
 @inlined
-def node_at(board: Any, index: Any, state: Any, place: int) -> int:
+def node_at(board: Any, index: Any, state: Any, place: int) -> Any:
     """The node at a place among the active ones, counting from 0."""
     place = _skip(board.gaps, state.gaps, place)
     if place >= state.ranked:

@@ -59,7 +59,9 @@ def new_index(n: int, window: int, demand: float = 1.0) -> Index:
         ring.copy(),
         np.zeros(buckets, np.int32),
         np.empty(buckets // _GROUP, np.int32),
-        *np.empty((3, n + 1)),
+        np.empty(n + 1),
+        np.empty(n + 1),
+        np.empty(n + 1),
         np.empty(2 * BATCH, np.int32),
     )
 
@@ -230,7 +232,7 @@ def _partition(score: Any, order: Any, low: int, high: int, pivot: float) -> tup
 
 
 @inlined
-def ties_at(index: Any, order: Any, place: int) -> tuple[int, int]:
+def ties_at(index: Any, order: Any, place: int) -> tuple[Any, Any]:
     """The places that tie with `place`. Their nodes are left in `order`."""
     group, size = 0, len(index.groups)
     while size > 1:

@@ -43,12 +43,13 @@ def heat_maps(runs: Runs, links: int, measures: tuple[str, ...], shown: tuple[st
         values = data[data.ranker.isin(shown)][measure]
         scale = colors.LogNorm if measure == "effective_nodes" else colors.Normalize
         for ranker, ax in zip((*shown, "rescaled / indegree"), row, strict=True):
-            own = data[data.ranker == ranker].rename(columns={measure: LABELS[measure]})
+            name = LABELS[measure] if ranker in shown else f"ratio of {LABELS[measure]}"
+            own = data[data.ranker == ranker].rename(columns={measure: name})
             style: dict[str, Any] = {"norm": scale(values.min(), values.max())}
             if ranker not in shown:  # at β = 1 quality plays no part, so this is a ratio of noise
                 own = own[(own.beta < 1) | (measure == "effective_nodes")]
                 style = {"cmap": "cividis"}
-            simulate.plot_heat_map(own, "alpha", "beta", LABELS[measure], ax, **style)
+            simulate.plot_heat_map(own, "alpha", "beta", name, ax, **style)
             ax.set(title=ranker, xlabel="α", ylabel="β")
     return data, figure
 

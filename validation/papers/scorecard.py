@@ -39,7 +39,10 @@ def _number(claim: str, theirs: str, ours: float, error: float = 0) -> Claim:
     """A number holds within three standard errors and one unit of its last digit."""
     unit = 10.0 ** -len(theirs.partition(".")[2])
     shown = f"{ours:.4g} ± {error:.2g}" if error else f"{ours:.10g}"
-    return Claim(claim, theirs, shown, abs(ours - float(theirs)) <= unit + 3 * error)
+    holds = abs(ours - float(theirs)) <= unit + 3 * error
+    return Claim(
+        claim, theirs, shown, None if holds and error > max(unit, abs(ours) / 10) else holds
+    )
 
 
 def _ergun(runs: Runs) -> Iterator[Claim]:
@@ -114,13 +117,13 @@ def _ergun(runs: Runs) -> Iterator[Claim]:
 def _ordered(
     claim: str, table: Any, name: str, pairs: list[tuple[Any, Any]], *measures: str
 ) -> Claim:
-    """ "The first is above the second" fails if it is significantly below at any point."""
+    """That the first is above the second. One significant point against it is enough to fail."""
     points = [simulate.contrast(table, name, *pair) for pair in pairs]
     z = np.concatenate([own[m] / own[f"{m}_error"] for own in points for m in measures])
     limit = critical_t(table.replicate.nunique(), len(z))
     above, below = int((z > limit).sum()), int((z < -limit).sum())
     ours = f"{above} points for, {below} against, {len(z) - above - below} within error"
-    return Claim(claim, "yes", ours, not below if above or below else None)
+    return Claim(claim, "yes", ours, False if below else (above >= len(z) / 2 or None))
 
 
 def _over(claim: str, table: Any, first: str, others: list[str], *measures: str) -> Claim:
@@ -133,7 +136,7 @@ def _falls(claim: str, table: Any, name: str, measure: str, rises: bool = False)
 
 
 def _within(claim: str, ratios: Any, measures: tuple[str, ...], theirs: str, share: float) -> Claim:
-    """ "Much the same" is read as within `share`, beyond three standard errors."""
+    """That two results are much the same, read as within `share` beyond three standard errors."""
     values, errors = (ratios[[m + end for m in measures]].to_numpy() for end in ("", "_error"))
     ours = f"ratios {values.min():.2f} to {values.max():.2f}, errors up to {errors.max():.2f}"
     return Claim(
@@ -218,12 +221,9 @@ def _zhang(runs: Runs) -> Iterator[Claim]:
             measure,
         )
     random = high.query("ranker == 'random'")
-    yield _number(
-        "Precision of a random score (chance is 0.01)",
-        "0.000",
-        random.detection_precision.mean(),
-        random.detection_precision.sem() * math.sqrt(24),
-    )
+    precisions = random.groupby("replicate").detection_precision.mean()
+    claim = "Precision of a random score (chance is 0.01)"
+    yield _number(claim, "0.00", precisions.mean(), precisions.sem())
     least = simulate.summarise(random).sort_values("effective_nodes").iloc[0]
     yield Claim(
         "Effective nodes under a random ranking",

@@ -1,4 +1,4 @@
-"""The commands. Each imports only what it needs, so that it starts quickly."""
+"""The commands on one model. Each imports only what it needs, so that it starts quickly."""
 
 import sys
 from pathlib import Path

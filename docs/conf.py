@@ -1,0 +1,9 @@
+project = "netgrowth"
+copyright = "2027, the netgrowth authors"
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+myst_enable_extensions = ["dollarmath"]
+html_theme = "pydata_sphinx_theme"
+html_title = "netgrowth"
+html_show_sourcelink = False
+autodoc_typehints = "none"
+napoleon_use_ivar = True
