@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import math
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -36,7 +37,7 @@ class Model(Value):
     usual_size: ClassVar[int] = 100_000  # the default n of a comparison
     repeats: ClassVar[bool] = False  # whether two links can join the same nodes
 
-    @property
+    @cached_property
     def laws(self) -> dict[str, Law]:
         """The per-node laws by name. The second may depend on the first."""
         return {name: value for name, value in self.fields.items() if isinstance(value, Law)}

@@ -28,7 +28,7 @@ class Value:
     @property
     def fields(self) -> dict[str, Any]:
         """The fields by name."""
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        return {name: getattr(self, name) for name in self.__match_args__}
 
     def _set(self, **fields: Any) -> None:
         for name, value in fields.items():

@@ -1,13 +1,10 @@
 """The samplers of the models whose rates are linear in the degree. All use the one urn."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..models import Additive, Bollobas, Directed, Multiplicative
 from .growth import Plan, draw_values, mean_links, require_memory, sampler
 from .network import Network
-from .parallel import slices
 from .schedule import (
     Opening,
     complete_graph,
@@ -20,62 +17,9 @@ from .schedule import (
     waits,
 )
 from .streams import Purpose, generator, kernel_state
+from .urns import NO_ETA, Rates, attach, draw_ends
 
-_NONE, _ZERO, _ONE = np.empty(0, np.int64), np.zeros(1), np.ones(1)
-
-
-class Rates(NamedTuple):
-    """A node that has received r links is drawn in proportion to ζ·(r + head) + η."""
-
-    zeta: np.ndarray
-    head: int = 0
-    eta: np.ndarray = _ZERO
-
-
-def draw_ends(
-    chosen: np.ndarray,
-    rates: Rates,
-    n: int,
-    present: int,
-    random: np.uint64,
-    links: int = 1,
-    joins: np.ndarray = _NONE,
-) -> None:
-    """Draw one end of each link into `chosen`, starting with `present` nodes.
-
-    Node t enters before link `joins[t]`, or else each enters after its own `links` links.
-    """
-    from .kernels import urn as kernels  # Numba is slow to import, and bad input should not wait
-
-    zeta, head, eta = rates
-    if (
-        len(zeta) == len(eta) == 1
-        and zeta[0]
-        and float(eta[0]) / float(zeta[0]) in range(1, links + 2)
-    ):
-        head, eta = head + round(eta[0] / zeta[0]), _ZERO  # the same rates, in a quicker form
-    state = np.zeros(1, kernels.STATE)
-    start = state[0]
-    start["random"], start["nodes"], start["slots"] = random, present, -1
-    start["joins"] = joins[present] if len(joins) else links
-    urn = kernels.Urn(
-        eta,
-        zeta,
-        head,
-        float(max(zeta.max(), eta.max())),
-        eta is _ZERO,
-        n,
-        joins,
-        links,
-        chosen,
-        received=np.zeros(n, np.int32),
-        slots=np.empty(3 * (n * max(head, 1) + len(chosen) + kernels.SPARE_SLOTS), np.uint64),
-        pool=np.empty(kernels.POOL, np.uint64),
-        heavy=np.empty(links - 1, kernels.HEAVY),
-        state=state,
-    )
-    for stop in slices(0, len(chosen), max(2_000_000 // (1 + links // 32), 1)):
-        kernels.draw(tuple(urn), stop)
+_ONE = np.ones(1)
 
 
 def _attach(model: Additive | Multiplicative, plan: Plan) -> Network:
@@ -94,10 +38,9 @@ def _attach(model: Additive | Multiplicative, plan: Plan) -> Network:
         eta[:present] = np.maximum(
             eta[:present] + zeta[:present] * (opening.degree - links[:present]), 0
         )
-    counts = possible_links(links, eta > 0, opening, plan)
-    ends, starts = lay_links(opening, n, counts)
-    most, joins = int(counts.max(initial=1)), np.append(starts[1:] - first, len(ends[1]))
-    draw_ends(ends[1, first:], Rates(zeta, eta=eta), n, present, random, most, joins)
+    ends = attach(
+        opening, n, possible_links(links, eta > 0, opening, plan), Rates(zeta, eta=eta), random
+    )
     return opening.grown(model, plan, ends, values)
 
 
@@ -125,7 +68,9 @@ def _directed(model: Directed, plan: Plan) -> Network:
     for row, name, purpose in ((0, "beta", Purpose.SOURCES), (1, "alpha", Purpose.TARGETS)):
         if not values[name][: opening.nodes].any():
             raise no_target()
-        earned = values[name] * np.bincount(opening.ends[row], minlength=n) if plan.start else _ZERO
+        earned = (
+            values[name] * np.bincount(opening.ends[row], minlength=n) if plan.start else NO_ETA
+        )
         random = kernel_state(plan.link_seed, purpose)
         draw_ends(new[row], Rates(values[name], 1, earned), n, opening.nodes, random, joins=joins)
     before = joins[:n] + opening.ends.shape[1] if plan.start else joins[:n]
@@ -137,34 +82,35 @@ def _directed(model: Directed, plan: Plan) -> Network:
 def _bollobas(model: Bollobas, plan: Plan) -> Network:
     require_memory(plan.n, plan.n * (80 + 32 / (1 - model.b)))
     n, opening = plan.n, ring(plan, 3, 3)
-    later, between = np.arange(opening.nodes, n), _arrivals(plan, opening, 1 - model.b)
-    own = between[later] + later - opening.nodes  # the link that brings each later node
-    share = generator(plan.link_seed, Purpose.FIRST_LAW).random(len(later))
-    is_source = share * (model.a + float(model.c)) < model.a
+    first, between = opening.nodes, _arrivals(plan, opening, 1 - model.b)
+    own = between[first:n] + np.arange(n - first)  # the link that brings each later node
+    share = generator(plan.link_seed, Purpose.FIRST_LAW).random(n - first)
+    is_source = share < model.a / (model.a + float(model.c))
     ends, new = _with_opening(opening, own[-1] + 1 if len(own) else 0)
     for row, delta, purpose in (
         (0, model.delta_out, Purpose.SOURCES),
         (1, model.delta_in, Purpose.TARGETS),
     ):
-        brought = np.append(
-            np.zeros(opening.nodes, bool), is_source != row
-        )  # this end is the newcomer
-        eta = float(delta) + brought + np.bincount(opening.ends[row], minlength=n)
-        if not eta[: opening.nodes].any():
+        brought = is_source != row  # whether this end of a node's own link is that node
+        eta = np.append(np.bincount(opening.ends[row], minlength=first) * 1.0, brought)
+        eta += delta
+        if not eta[:first].any():
             raise no_target()
-        joins = between + np.append(np.cumsum(~brought) - opening.nodes, n)
-        drawn, fixed = np.ones(new.shape[1], bool), own[brought[later]]
-        drawn[fixed], new[row, fixed] = False, later[brought[later]]
+        joins, newcomers = between.copy(), np.flatnonzero(brought)
+        joins[first:n] += np.cumsum(~brought, dtype=np.int32)
+        joins[n] += n
+        drawn, fixed = np.ones(new.shape[1], bool), own[newcomers]
+        drawn[fixed], new[row][fixed] = False, newcomers + first
         chosen = np.empty(new.shape[1] - len(fixed), np.int32)
         draw_ends(
             chosen,
             Rates(_ONE, eta=eta),
             n,
-            opening.nodes,
+            first,
             kernel_state(plan.link_seed, purpose),
             joins=joins,
         )
-        new[row][drawn] = chosen
+        new[row][np.flatnonzero(drawn)] = chosen
     before = np.append(np.zeros(opening.nodes, int), own + opening.ends.shape[1])
     return opening.grown(model, plan, ends, {}, (before, before + 1))
 

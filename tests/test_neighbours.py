@@ -47,6 +47,8 @@ def test_small_kernel_networks_match_the_enumeration(fields, links):
     "model",
     [
         "preferential(sqrt(k), uniform(0, 1))",
+        "preferential(k**1.4, lognormal(0, 1), links=3)",
+        "preferential(2 + sin(k), links=3)",
         "preferential(k**1.3, lognormal(0, 1), exp(-age/30), 3)",
         "preferential(k, 1, (1 + age)**3*exp(-age/50), 3)",
         "preferential(k, 1, 1 + age**4, 2)",

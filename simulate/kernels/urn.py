@@ -1,5 +1,7 @@
 """The urn: exact draws in proportion to ζ·(r + head) + η, as links and nodes arrive.
 
+It serves any rate that never falls, so a rising kernel of the degree can stand in for r + head.
+
 The urn is one array of slots. A slot holds a node and a weight of at most one `unit`, to 31 bits,
 so a draw is a uniform slot kept with the chance of its weight. A larger weight takes several slots.
 
@@ -34,7 +36,7 @@ STATE = np.dtype(
     ],
     align=True,
 )
-HEAVY = np.dtype([("node", "i8"), ("rate", "f8"), ("zeta", "f8"), ("taken", "i8")], align=True)
+HEAVY = np.dtype([("node", "i8"), ("rate", "f8"), ("taken", "i8")], align=True)
 
 
 class Urn(NamedTuple):
@@ -43,6 +45,8 @@ class Urn(NamedTuple):
     eta: np.ndarray
     zeta: np.ndarray
     head: int
+    kernel: np.ndarray  # by degree, or empty
+    degree: np.ndarray  # kept up only for a kernel
     widest: float  # the largest η or ζ
     packable: bool  # η is 0, so all of a node's slots can be alike and can stand in for its ζ
     n: int
@@ -63,7 +67,19 @@ def _own(values: Any, node: Any) -> float:
 
 @inlined
 def _rate(urn: Any, node: Any) -> float:
+    if len(urn.kernel):
+        return _own(urn.zeta, node) * urn.kernel[U(urn.degree[U(node)])]
     return _own(urn.zeta, node) * (urn.received[U(node)] + urn.head) + _own(urn.eta, node)
+
+
+@inlined
+def _gain(urn: Any, node: Any) -> float:
+    """Count a link to a node, and give what it adds to the rate."""
+    if not len(urn.kernel):
+        return _own(urn.zeta, node)
+    degree = urn.degree[U(node)]
+    urn.degree[U(node)] = degree + 1
+    return _own(urn.zeta, node) * (urn.kernel[U(degree + 1)] - urn.kernel[U(degree)])
 
 
 @inlined
@@ -115,7 +131,7 @@ def _choose_heavy(urn: Any, state: Any) -> int:
         listed -= 1
         rest += heavy[listed].rate
     for entry in heavy[:listed]:
-        entry.zeta, entry.taken = _own(urn.zeta, entry.node), -1
+        entry.taken = -1
         for link in range(state.first, state.link):
             if urn.chosen[link] == entry.node:
                 entry.taken = state.first
@@ -171,11 +187,13 @@ def _fill(urn: Any, random: Any, used: int, gather: bool) -> Any:
         kept += passed
     for i in range(kept if gather else 0):
         prefetch(urn.zeta, pool[U(i)] & U(2**32 - 1))
+    for i in range(kept if len(urn.kernel) else 0):
+        prefetch(urn.degree, pool[U(i)] & U(2**32 - 1))
     return random, kept, tries
 
 
 @inlined
-def _from_heavy(heavy: Any, random: Any, first: int, others: float) -> Any:
+def _from_heavy(urn: Any, heavy: Any, random: Any, first: int, others: float) -> Any:
     """A listed node that this step has not taken, or −1 with the chance of the `others`."""
     free = 0.0
     for entry in heavy:
@@ -186,7 +204,7 @@ def _from_heavy(heavy: Any, random: Any, first: int, others: float) -> Any:
         for entry in heavy:
             left -= entry.rate if entry.taken != first else 0.0
             if left < 0:
-                entry.rate, entry.taken = entry.rate + entry.zeta, first
+                entry.rate, entry.taken = entry.rate + _gain(urn, entry.node), first
                 return random, entry.node
     return random, -1
 
@@ -208,7 +226,8 @@ def _serve(urn: Any, state: Any, stop: int) -> None:
             if packed:
                 used, total = _deposit(slots, used, total, nodes, zeta * per_unit, urn.head)
             else:
-                units = (zeta * urn.head + _own(urn.eta, nodes)) * per_unit
+                first_rate = urn.kernel[U(urn.degree[U(nodes)])] if len(urn.kernel) else urn.head
+                units = (zeta * first_rate + _own(urn.eta, nodes)) * per_unit
                 if narrow:
                     used, total = _deposit(slots, used, total, nodes, units, 1)
                 else:
@@ -221,7 +240,7 @@ def _serve(urn: Any, state: Any, stop: int) -> None:
                 continue
         if not pooled:
             while total and not pooled and waste <= 8 * nodes + 256:
-                random, pooled, tries = _fill(urn, random, used, not packed)
+                random, pooled, tries = _fill(urn, random, used, not packed and len(urn.zeta) > 1)
                 waste = max(waste + tries - 5 * pooled, 0)
             if not pooled and (total or not len(heavy)):
                 used = -1
@@ -229,7 +248,7 @@ def _serve(urn: Any, state: Any, stop: int) -> None:
             used_then, total_then = used, total
             room = 3 * _tokens(urn, nodes, link) + SPARE_SLOTS
         if len(heavy):
-            random, node = _from_heavy(heavy, random, first, total / _FULL * state.unit)
+            random, node = _from_heavy(urn, heavy, random, first, total / _FULL * state.unit)
             if node >= 0:
                 chosen[U(link)] = node
                 link += 1
@@ -262,7 +281,7 @@ def _serve(urn: Any, state: Any, stop: int) -> None:
             slots[U(used)] = slot
             used, total = used + 1, total + np.int64(slot >> U(32))
             continue
-        units = _own(urn.zeta, node) * per_unit
+        units = _gain(urn, node) * per_unit
         if units <= 1:
             used, total = _deposit(slots, used, total, node, units, 1)
         else:
