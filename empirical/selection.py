@@ -35,16 +35,25 @@ def candidates(history: History) -> list[Estimate]:
         return found
 
     rough = [estimate for own in run_all(families, _RANKERS, "Fitting") for estimate in own]
-    best = max(estimate.log_likelihood for estimate in rough)
+    best = max(rough, key=lambda estimate: estimate.log_likelihood)
 
     def polished(estimate: Estimate) -> Estimate:
-        if estimate.log_likelihood < best - 40 - len(history.targets) / 2000:
+        behind = estimate.log_likelihood < best.log_likelihood - 40 - len(history.targets) / 2000
+        rival = estimate.candidate[1:] == best.candidate[1:] and estimate.values[1] < 0.01
+        if behind and not rival:
             return estimate
         likelihood, (candidate, values, _) = Likelihood(history), estimate
         # Near β = 0 the surface is flat in α, and the climb may have stopped on that plain.
-        starts = [values, *([[1, 0.03, *values[2:]]] if values[1] < 0.01 else [])]
-        return max(
-            (likelihood.maximise(candidate, s) for s in starts), key=lambda e: e.log_likelihood
+        restart = (
+            [likelihood.maximise(candidate, [1, 0.03, *values[2:]], 0.3)]
+            if values[1] < 0.01
+            else []
+        )
+        found = max([estimate, *restart], key=lambda own: own.log_likelihood)
+        return (
+            estimate
+            if behind and found is estimate
+            else likelihood.maximise(candidate, found.values)
         )
 
     return sorted(run_all(polished, rough, "Refining"), key=lambda own: -penalised(own, history))

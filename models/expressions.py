@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import sympy
+from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
 from .checks import MAX_MAGNITUDE, MAX_POWER
@@ -93,8 +94,10 @@ def checked(expr: Expr) -> Expr:
             "An expression has no real value. Look for a division by zero, or the root or "
             "logarithm of a negative number."
         )
-    if any(max(abs(r.p), r.q).bit_length() > _MAX_BITS for r in expr.atoms(sympy.Rational)):
-        raise _out_of_range("a fraction in the model")
+    for fraction in expr.atoms(sympy.Rational) - {0}:
+        small, large = sorted((abs(fraction.p), fraction.q))
+        if large.bit_length() > _MAX_BITS or large > small * 10**MAX_MAGNITUDE:
+            raise _out_of_range("a number in the model")
     if expr.is_number and expr not in (0, sym.oo, -sym.oo):
         value = expr.evalf(5)
         if not value.is_real:
@@ -149,6 +152,13 @@ class _Printer(StrPrinter):
 
     def _print_Integer(self, expr: Expr) -> str:
         return self._print_Rational(expr) if abs(expr.p) >= 10**16 else str(expr.p)
+
+    def _print_Mul(self, expr: Expr) -> str:
+        factor, rest = expr.as_coeff_Mul()
+        shown = self._print(factor)
+        if factor.is_Rational and abs(factor.p) > 1 and factor.q > 1 and "/" not in shown:
+            return f"{shown}*{self.parenthesize(rest, PRECEDENCE['Mul'], strict=True)}"
+        return super()._print_Mul(expr)
 
     def _print_Abs(self, expr: Expr) -> str:
         return f"abs({self._print(expr.args[0])})"

@@ -16,8 +16,6 @@ WORDS: dict[str, Callable[[], Any]] = {"pi": lambda: sym.pi, "inf": lambda: sym.
 _OPERATORS: dict[type, Callable[[Expr, Expr], Expr]] = {
     ast.Add: lambda a, b: checked(a + b),
     ast.Sub: lambda a, b: checked(a - b),
-    ast.Mult: lambda a, b: checked(a * b),
-    ast.Div: lambda a, b: checked(a / b),
     ast.Pow: lambda a, b: apply(sympy.Pow, a, b),
 }
 
@@ -78,8 +76,8 @@ class _Reader:
                 return exact(number)
             case ast.Name(id=name):
                 return WORDS[name]() if name in WORDS else sympy.Symbol(name)
-            case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
-                return self.number(operand, depth) * (-1 if isinstance(sign, ast.USub) else 1)
+            case ast.UnaryOp(op=ast.USub() | ast.UAdd()) | ast.BinOp(op=ast.Mult() | ast.Div()):
+                return checked(sym.Mul(*self.factors(node, depth)))
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
                 return _OPERATORS[type(op)](self.number(left, depth), self.number(right, depth))
             case ast.BinOp(op=ast.BitXor()):
@@ -96,6 +94,23 @@ class _Reader:
             f"{self.spelling(node)[:60]} is not allowed in a model. Use numbers, names, "
             "+ - * / **, braces and calls such as uniform(0, 1), without quotes."
         )
+
+    def factors(self, node: ast.expr, depth: int) -> list[Expr]:
+        """A product is built at once, or SymPy would change the form that was printed."""
+        if depth > MAX_DEPTH:
+            raise _too_deep()
+        match node:
+            case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
+                return [
+                    sym.Integer(-1 if isinstance(sign, ast.USub) else 1),
+                    *self.factors(operand, depth + 1),
+                ]
+            case ast.BinOp(left=left, op=ast.Mult() | ast.Div() as op, right=right):
+                power = 1 if isinstance(op, ast.Mult) else -1
+                return self.factors(left, depth + 1) + [
+                    f**power for f in self.factors(right, depth + 1)
+                ]
+        return [self.number(node, depth)]
 
     def number(self, node: ast.expr, depth: int) -> Expr:
         value = self.value(node, depth)

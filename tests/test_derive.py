@@ -90,6 +90,10 @@ def test_a_wrong_step_is_caught(monkeypatch):
     "model",
     [
         "multiplicative(0, 1)",
+        "additive(1e9)",
+        "multiplicative(beta(1e3, 1e3), 1e9)",
+        "bollobas(0.3, 0.3, 9999, 1)",
+        "additive((a - exp(0.5))**a)",
         "multiplicative({a: w, 1: 1 - w})",
         "multiplicative(uniform(0, 1), pareto(2 + zeta))",
         "multiplicative(beta(1, 3))",

@@ -21,6 +21,8 @@ from netgrowth import models, simulate
         "additive(eta=truncate(lognormal(-1, 1e-06), 0, pi), links=1)",
         "multiplicative(zeta=beta(E, gamma), eta=uniform(0, N*zeta), links=1)",
         "directed(p=0.2, alpha=unknown(), beta=alpha)",
+        "additive(eta=2*(a + 1)*(b + 1), links=1)",
+        "preferential(kernel=k/(2*(a + 1)), fitness=1, ageing=exp(-0.0003*age), links=1)",
     ],
 )
 def test_canonical_text_parses_back(text):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ..models.expressions import Expr, sym
-from .steps import Step, equals, verify
+from .steps import Step, equals, put, verify
 from .tails import Tail
 
 
@@ -26,7 +26,7 @@ class Chain:
         steady = {count(j, t): arrivals * t * self.share(j) for j in (k, k - 1)} | {total: m * t}
         self.ansatz = tuple(equals(name, steady[name]) for name in (count(k, t), total))
         growth = steady[count(k, t)].diff(t) - self.rate_equation.rhs.xreplace(steady)
-        balance = sym.expand(growth * m / (flux * arrivals))
+        balance = sym.expand_mul(growth * m / (flux * arrivals))
         self._loss = balance.coeff(self.share(k))
         self._gain = -balance.coeff(self.share(k - 1))
         source = -balance.coeff(sym.KroneckerDelta(k, start))
@@ -50,7 +50,7 @@ class Chain:
     def _shifts(self) -> tuple[Expr, Expr]:
         """The a and b of n(k)/n(k − 1) = (k − 1 + a)/(k − 1 + b)."""
         gain, loss = (
-            sym.expand(side.xreplace({self.k: 1}) / side.diff(self.k))
+            sym.expand_mul(side.xreplace({self.k: 1}) / side.diff(self.k))
             for side in (self._gain, self._loss)
         )
         return gain, loss
@@ -64,10 +64,16 @@ class Chain:
             return self.first * sym.Product(ratio.xreplace({k: j}), (j, self.start + 1, k))
         if not self.rate.has(k):
             return self.first * ratio ** (k - self.start)
-        a, b = self._shifts
+        a, b = sym.Dummy(), sym.Dummy()  # with numbers here, the check would multiply them out
         product = _gamma_ratio(k + a, k + b) * _gamma_ratio(self.start + b, self.start + a)
+        shifts, unstarted = (
+            dict(zip((a, b), self._shifts, strict=True)),
+            product.as_independent(k)[1],
+        )
+        step = sym.cancel(sym.expand_func(unstarted / unstarted.xreplace({k: k - 1})))
         verify("solution", product.xreplace({k: self.start}) - 1)
-        verify("solution", product / product.xreplace({k: k - 1}) - ratio)
+        verify("solution", step.xreplace(shifts) - ratio)
+        product = put(product, shifts)
         return self.first * product
 
     @cached_property
@@ -113,4 +119,4 @@ class Chain:
 
 
 def _gamma_ratio(top: Expr, bottom: Expr) -> Expr:
-    return sym.gamma(sym.expand(top)) / sym.gamma(sym.expand(bottom))
+    return sym.gamma(top) / sym.gamma(bottom)

@@ -11,6 +11,7 @@ from ..models.intervals import small_polynomial
 from ..models.laws import Mixture
 from ..models.parts import Atom, Piece
 from .sides import Term
+from .steps import put
 
 
 def expectation(expr: Expr, *symbols: Expr) -> Expr:
@@ -41,7 +42,7 @@ def average(law: Law, symbol: Expr, expr: Expr) -> Expr:
 def over(part: Atom | Piece, symbol: Expr, expr: Expr) -> Expr:
     """One part's share of the mean of `expr`."""
     if isinstance(part, Atom):
-        return part.weight * expr.xreplace({symbol: part.value})
+        return part.weight * put(expr, {symbol: part.value})
     integrand = part.pdf.xreplace({X: symbol}) * expr
     if not expr.has(X) and part.high != sym.oo:
         in_x = part.pdf * expr.xreplace({symbol: X})

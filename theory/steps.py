@@ -27,8 +27,19 @@ def equals(left: Expr, right: Expr) -> Expr:
 
 def verify(step: str, residual: Expr) -> None:
     """Substituting a step's result back must leave nothing."""
-    if sym.expand(sym.numer(sym.together(sym.expand_func(residual)))) != 0:
+    if sym.expand(sym.numer(sym.together(residual)), power_base=False, power_exp=False) != 0:
         raise ArithmeticError(f"The step '{step}' fails its check: {residual} is not 0.")
+
+
+def gamma(argument: Expr) -> Expr:
+    """Γ, which SymPy would work out digit by digit at a large whole or half number."""
+    return sym.gamma(argument, evaluate=not (argument.is_Rational and argument > 50))
+
+
+def put(expr: Expr, values: dict[Expr, Expr]) -> Expr:
+    """Substitute, with the arguments of gamma functions multiplied out and large ones kept."""
+    gammas = {g: gamma(sym.expand_mul(g.args[0].xreplace(values))) for g in expr.atoms(sym.gamma)}
+    return expr.xreplace(values | gammas)
 
 
 def fresh(name: str, model: Model) -> Expr:

@@ -12,7 +12,7 @@ from .chain import Chain
 from .closed_forms import average, expectation, load
 from .moment import Equation, Root
 from .sides import OFFSET, Side
-from .steps import Step, equals, fresh, verify
+from .steps import Step, equals, fresh, put, verify
 from .tails import Tail
 
 _MOST_ATOMS = 200
@@ -146,13 +146,12 @@ class SymbolicSide:
 
     def solved(self, expr: Expr) -> Expr:
         """`expr` with the closed form of m in it."""
-        return expr.xreplace({self.m: self.reduced_moment})
+        return put(expr, {self.m: self.reduced_moment})
 
     @cached_property
     def distribution(self) -> Expr:
         """The share of a class's nodes at each degree."""
         result = self.solved(self.chain.distribution)
-        result = result.replace(sym.gamma, lambda argument: sym.gamma(sym.expand(argument)))
         shifts = [gamma.args[0] - self.k for gamma in result.atoms(sym.gamma)]
         whole = shifts and all(shift.is_Integer and abs(shift) < 9 for shift in shifts)
         return sym.factor(sym.expand_func(result)) if whole else result

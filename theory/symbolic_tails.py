@@ -5,6 +5,7 @@ from ..models.expressions import Expr, X, sym
 from ..models.parts import Atom, Piece
 from .closed_forms import average, near_end
 from .sides import Side
+from .steps import gamma, put
 from .tails import Tail
 
 
@@ -53,9 +54,9 @@ def from_fittest(side: Side, mu: Expr, eta: Expr) -> Tail:
     b = mu / top
 
     def constant_at(value: Expr) -> Expr:
-        weight = b * sym.gamma(eta / top + b) / sym.gamma(eta / top)
+        weight = b * gamma(eta / top + b) / gamma(eta / top)
         if side.tied:
-            return weight.xreplace({eta: top})
+            return put(weight, {eta: top})
         return average(side.second.bind({side.names[0]: value}), eta, weight)
 
     for part, zeta, mean in side.terms():
@@ -73,13 +74,13 @@ def from_fittest(side: Side, mu: Expr, eta: Expr) -> Tail:
             scale, bend = _power(top - zeta, side.symbol, part, end)
             if side.at(mean, place, "+-"[end]) == 0:  # the weight is then proportional to η
                 slope, rise = _power(mean, side.symbol, part, end)
-                density, theta = density * slope * b * sym.gamma(b) / top, theta + rise
+                density, theta = density * slope * b * gamma(b) / top, theta + rise
             else:
                 density *= constant_at(place)
             power = (theta + 1) / bend
             if power == sym.oo or not zeta.has(side.symbol):
                 raise _unreadable("the density")
-            found.append((power, density * sym.gamma(power) / bend * (top / (b * scale)) ** power))
+            found.append((power, density * gamma(power) / bend * (top / (b * scale)) ** power))
     powers = {power for power, _ in found}
     least = sym.S.Zero if sym.S.Zero in powers else sym.Min(*powers)
     if least not in powers:
@@ -101,10 +102,8 @@ def from_eta(side: Side, mu: Expr, s: Expr, constant: Expr | None) -> Tail:
 
     def moment(zeta: Expr) -> Expr:
         if zeta == 0:
-            return sym.gamma(s) * mu ** (1 - s)
-        return (
-            mu * zeta**-s * sym.gamma(s) * sym.gamma(mu / zeta + 1 - s) / sym.gamma(mu / zeta + 1)
-        )
+            return gamma(s) * mu ** (1 - s)
+        return mu * zeta**-s * gamma(s) * gamma(mu / zeta + 1 - s) / gamma(mu / zeta + 1)
 
     total = sym.Add(*(atom.weight * moment(atom.value) for atom in side.first.atoms))
     for piece in side.first.pieces:
