@@ -51,7 +51,7 @@ class Curve(Value):
             with np.errstate(all="ignore"):
                 try:
                     values = np.broadcast_to(np.asarray(self.function(points), float), points.shape)
-                except (TypeError, ValueError):  # it takes one number at a time
+                except (TypeError, ValueError, LookupError):  # it takes one number at a time
                     values = np.array([self._one(point) for point in points.tolist()])
         return np.array(values)
 
@@ -69,8 +69,8 @@ class Curve(Value):
 
     def _one(self, point: float) -> float:
         try:
-            return float(self.function(point))
+            return float(self.function(int(point) if point.is_integer() else point))
         except OverflowError:
             return np.inf
-        except (ArithmeticError, ValueError, TypeError):
+        except (ArithmeticError, ValueError, TypeError, LookupError):
             return np.nan

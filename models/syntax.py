@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -35,8 +34,7 @@ def read(source: str) -> Any:
     if "#" in source:
         raise ValueError(f"Model text cannot hold a comment, but {source[:60]!r} has a '#'.")
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source, mode="eval")
+        tree = ast.parse(source, mode="eval")
     except (RecursionError, MemoryError):
         raise _too_deep() from None
     except (SyntaxError, ValueError) as error:

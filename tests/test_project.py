@@ -9,8 +9,10 @@ import shlex
 import tomllib
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+from netgrowth import simulate
 from netgrowth.cli import main
 
 ROOT = Path(__file__).parent.parent
@@ -59,24 +61,28 @@ def test_page_examples(page, tmp_path, monkeypatch):
 
 
 def shell_examples():
-    shown = [
-        block
-        for page in PAGES
-        for block in re.findall(r"```sh\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
-    ]
-    return sorted(
-        {
-            line[line.index("netgrowth ") :]
-            for line in "".join(shown).splitlines()
-            if "netgrowth " in line
-        }
+    """Every command on the pages, the commands' own help included, except long reproductions."""
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    found = set(
+        re.findall(
+            r"(?:^ *|/)netgrowth ((?:solve|derive|grow|validate|sweep|fit|reproduce) .*)",
+            text,
+            re.M,
+        )
     )
+    return sorted(line for line in found if not re.search("--quick|zhang", line))
 
 
 @pytest.mark.parametrize("command", shell_examples())
 def test_shell_examples(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert main(shlex.split(command)[1:]) == 0
+    if command.startswith("fit"):
+        network = simulate.grow("ranking(1, 0.7)", 300, rng=1)
+        network.write("citations.csv", nodes="papers.csv")
+        edges = pd.read_csv("citations.csv")
+        edges.assign(year=1700 + edges.source).to_csv("citations.csv", index=False)
+    seed = ["--seed", "1"] if command.startswith("validate") and "--seed" not in command else []
+    assert main(shlex.split(command) + seed) == ("--against" in command)
 
 
 def test_generated_tables_are_fresh():

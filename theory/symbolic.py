@@ -6,6 +6,7 @@ from typing import Any
 from ..models import Additive, Bollobas, Directed, Model, Multiplicative
 from ..models.expressions import sym
 from ..models.syntax import expression
+from .narrative import narrate
 from .sides import each_side, sides
 from .steps import Derivation, Step, derivation_of, equals, fresh
 from .symbolic_side import SymbolicSide
@@ -47,11 +48,11 @@ class LinearDerivation(Derivation):
     @property
     def steps(self) -> list[Step]:
         if len(self._sides) == 1:
-            return list(self._sides[0].steps())
+            return list(narrate(self._sides[0]))
         return [
             step._replace(title=f"{step.title}, {name}")
             for side, name in zip(self._sides, ("incoming", "outgoing"), strict=True)
-            for step in side.steps()
+            for step in narrate(side)
         ]
 
 

@@ -1,6 +1,5 @@
 """The derivation of one side of a linear model."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,7 +11,7 @@ from .chain import Chain
 from .closed_forms import average, expectation, load
 from .moment import Equation, Root
 from .sides import OFFSET, Side
-from .steps import Step, equals, fresh, put, verify
+from .steps import equals, fresh, put, verify
 from .tails import Tail
 
 _MOST_ATOMS = 200
@@ -176,7 +175,7 @@ class SymbolicSide:
         return sym.oo if top == 0 else self._solved_tail(Tail(1 + self.mu / top, 0, top)).exponent
 
     @cached_property
-    def _heavy_eta(self) -> tuple[Expr, Expr | None] | None:
+    def heavy_eta(self) -> tuple[Expr, Expr | None] | None:
         """η's heaviest tail, unless it is known to be lighter than the fittest nodes' tail."""
         powers = symbolic_tails.eta_powers(self.side)
         s = sym.Min(*(power for power, _ in powers))
@@ -195,9 +194,9 @@ class SymbolicSide:
     @cached_property
     def exponent(self) -> Expr:
         """γ for the whole network."""
-        if self._heavy_eta is None:
+        if self.heavy_eta is None:
             return self._own_exponent
-        return self._heavy_eta[0] if self.root else sym.Min(self._heavy_eta[0], self._own_exponent)
+        return self.heavy_eta[0] if self.root else sym.Min(self.heavy_eta[0], self._own_exponent)
 
     @cached_property
     def tail(self) -> Tail:
@@ -210,9 +209,9 @@ class SymbolicSide:
                 theta, constant = fresh("theta", self.model), fresh("C", self.model)
                 return Tail(self.exponent, theta + 1, constant)
             return Tail(self.exponent, sym.S.Zero, self.solved(self.mean(self.chain.tail.constant)))
-        if self._heavy_eta is None:
+        if self.heavy_eta is None:
             return self._from_fittest()
-        s, constant = self._heavy_eta
+        s, constant = self.heavy_eta
         if self.root and side.top and abs(1 + self.root.mu / float(side.top) - float(s)) < 1e-9:
             return symbolic_tails.from_both(side, s, constant)
         heavy = self._solved_tail(symbolic_tails.from_eta(side, self.mu, s, constant))
@@ -259,83 +258,3 @@ class SymbolicSide:
         # The root for a single atom, unless the few nodes that are left near ζ* hold μ above it.
         excess = sym.factor(side.at(side.second.mean, end) / side.links)
         return sym.cancel(side.flux * side.scale * (1 + excess if end == 1 else sym.Max(1, excess)))
-
-    def steps(self) -> Iterator[Step]:
-        """The steps in order."""
-        chain, k = self.chain, self.k
-        share = chain.share(k)
-        yield from chain.steps()
-        if chain.tail.exponent != sym.oo:
-            yield Step(
-                "Large degrees",
-                "A ratio of gamma functions tends to a power, so to leading order",
-                (equals(share, chain.tail.constant * k**-chain.tail.exponent),),
-            )
-        yield Step(
-            "Implicit equation",
-            "The first moment of the recurrence gives the mean of the links that the class "
-            "receives. Over all classes it must equal the links per node.",
-            (equals(sym.Symbol("rbar"), chain.mean_received), self.moment_equation),
-        )
-        yield from self._solution_steps()
-        yield self._tail_step()
-
-    def _solution_steps(self) -> Iterator[Step]:
-        side, root = self.side, self.root
-        result = equals(self.m, self.reduced_moment)
-        if root and root.phase != "regular":
-            yield Step(
-                "No root",
-                "The equation has no root above the largest fitness, and the phase is "
-                f"{root.phase}. The reduced moment sticks there, and the links left over "
-                "condense on the fittest.",
-                (result, equals(sym.Symbol("condensate"), 1 - self.threshold)),
-            )
-        elif self.polynomial is not None and sym.degree(self.polynomial, self.m) > 1:
-            found = () if self.reduced_moment == self.m else (result,)
-            sentence = "Clearing fractions gives a polynomial, of which we need the largest root."
-            yield Step("Closed form", sentence, (equals(self.polynomial, 0), *found))
-        elif self.reduced_moment != self.m:
-            yield Step("Closed form", "The equation can be solved.", (result,))
-        elif root:
-            value = side.flux * side.scale * sym.Float(root.mu, 11)
-            sentence = "There is no closed form. The root above the largest fitness is"
-            yield Step("Root", sentence, (equals(self.m, value),))
-        elif self.threshold != sym.oo:
-            yield Step(
-                "Phase",
-                "There is a root above the largest fitness if this mean diverges or its value L is "
-                "above 1. Otherwise the reduced moment sticks there, and 1 - L of the links "
-                "condense.",
-                (
-                    equals(fresh("L", self.model), self.threshold),
-                    *(equals(sym.Symbol(f"{s}_c"), value) for s, value in self.critical.items()),
-                ),
-            )
-        if isinstance(side.first, Power) and side.first.a.is_Symbol and not side.tied:
-            a = side.first.a
-            if a.name not in side.second.names and not side.links.has(a) and not side.unknown:
-                m = sym.Function(self.m.name)(a)
-                ends = [(sym.Limit(m, a, end), self.limit(a.name, end)) for end in (0, sym.oo)]
-                sentence = "At either extreme the law gathers at one end of its support."
-                yield Step("Limits", sentence, tuple(equals(*end) for end in ends))
-
-    def _tail_step(self) -> Step:
-        gamma, k = fresh("gamma", self.model), self.k
-        try:
-            equations = [equals(gamma, self.exponent)]
-        except AccuracyError as error:
-            return Step("Tail", str(error), ())
-        if self.exponent == sym.oo:
-            return Step("Tail", "The degree law falls faster than any power.", tuple(equations))
-        sentence = "The fittest classes set the network's tail, unless that of eta is heavier."
-        if self._heavy_eta and not self.root:
-            sentence += " The mean of eta must be finite."
-        try:
-            constant = fresh("C", self.model)
-            form = constant * k**-gamma / sym.log(k) ** self.tail.log_power
-            equations.append(equals(sym.Function("P")(k), form))
-            equations += [equals(constant, self.tail.constant)] * (self.tail.constant != constant)
-        except AccuracyError as error:
-            sentence += f" {error}"
-        return Step("Tail", sentence, tuple(equations))
