@@ -54,6 +54,10 @@ def test_a_small_run_is_inconclusive(n, replicates):
     assert validation.compare("additive(1)", n, replicates, rng=1).verdict == "inconclusive"
 
 
+def test_the_start_graph_of_many_links_raises_no_alarm():
+    assert verdicts("additive(20, 20)", 50_000, 2) == {"agrees": 2}
+
+
 def test_the_result_does_not_depend_on_the_cores(monkeypatch):
     tables = []
     for cores in (1, 3):

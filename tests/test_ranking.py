@@ -159,7 +159,17 @@ def test_no_theory_points_to_sweep(fields):
 
 
 @pytest.mark.parametrize(
-    "fields", ["1, 0.2", "1, 0.8", "0.5, 0.7", "2, 0.7", "0.5, 0.7, ranker=random"]
+    "fields",
+    [
+        "1, 0.2",
+        "1, 0.8",
+        "0.5, 0.7",
+        "2, 0.7",
+        "0.5, 0.7, ranker=random",
+        "50, 0.7",
+        "4, 0.5, 1",
+        "4, 0.7, 2",
+    ],
 )
 def test_the_finite_ccdf_is_within_two_percent(fields):
     result = validation.compare(f"ranking({fields})", replicates=200, rng=1)

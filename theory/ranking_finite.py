@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from .degrees import DegreeLaw
-from .ranking_laws import Quality
+from .ranking_laws import Quality, still_drawing
 
 _EXACT_DEGREES = 64
 _TIME_STEP = 1 / 120
@@ -37,25 +37,37 @@ def _lumped(quality: Quality, n: int) -> tuple[np.ndarray, np.ndarray]:
     return mass[mass > 1e-200], np.bincount(band, weights * q)[mass > 1e-200] / mass[mass > 1e-200]
 
 
-class _Harmonic:
-    """H(x) = Σ_{r ≤ x} r^−α, continued to real x by H(x) = H(x + 1) − (x + 1)^−α."""
+def _bands(alpha: float, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """The edges of bands of places, single ones at the top, and the sum of place^−α in each."""
+    edges = np.unique(np.geomspace(1, n + 30, 25 * math.ceil(math.log(n + 30))).round())
+    first, last = np.append(0, edges[:-1]) + 0.5, edges + 0.5
+    spans = np.log(last / first)
+    wide = first ** (1 - alpha) * (
+        np.expm1((1 - alpha) * spans) / (1 - alpha) if alpha != 1 else spans
+    )
+    return np.append(0, edges), np.where(last - first == 1, edges**-alpha, wide)
 
-    def __init__(self, alpha: float) -> None:
-        self.alpha, self._origin = alpha, 0.0
-        self._origin = float(self(np.zeros(1))[0])
 
-    def __call__(self, x: np.ndarray) -> np.ndarray:
-        a, far = self.alpha, x + 8.5
-        integral = np.log(far) if a == 1 else np.expm1((1 - a) * np.log(far)) / (1 - a)
-        near = ((x[:, None] + np.arange(1, 9)) ** -a).sum(axis=1)
-        return integral + a / 24 * far ** (-a - 1) - near - self._origin
+def _boosts(chances: np.ndarray, sizes: np.ndarray, links: int) -> np.ndarray:
+    """The factor on each band's chance p that makes 1 − exp(−x·p) exact for the top places.
 
-    def mean_weight(self, at_least: np.ndarray) -> np.ndarray:
-        """The mean of place^−α over each class, from the nodes at or above each."""
-        bounds = np.append(at_least, 0)
-        sizes = np.maximum(-np.diff(bounds), 1e-7)
-        both = self(np.append(bounds[1:] + sizes, bounds[1:]))
-        return np.maximum(both[: len(sizes)] - both[len(sizes) :], 0) / sizes
+    The number of draws that ℓ distinct targets take is random, and x stands for its mean. That is
+    poor where a few places are drawn again and again, unless there are many links.
+    """
+    boosts, top = np.ones(len(chances)), chances[: min(16, int(np.argmax(sizes > 1)))]
+    if links > 12 or not top[0] > 0.01:
+        return boosts
+    quality = max(1 - chances @ sizes, 0) * (chances @ sizes < 1 - 1e-12)
+    slowest = max(quality, chances[min(links, len(chances) - 1)], 1e-200)
+    time = np.exp(np.arange(-20, math.log(200 / slowest), 0.08))
+    others = quality * time - sizes[len(top) :] @ np.expm1(-np.outer(chances[len(top) :], time))
+    mean = 0.08 * still_drawing(top, others, time, links) @ time
+    for place, p in enumerate(top):
+        waiting = still_drawing(np.delete(top, place), others, time, links)
+        drawn = 0.08 * (p * np.exp(-p * time) * waiting) @ time
+        if 1e-6 < drawn < 1 - 1e-6:
+            boosts[place] = -math.log1p(-drawn) / (mean * p)
+    return boosts
 
 
 class FiniteLaw(DegreeLaw):
@@ -65,27 +77,32 @@ class FiniteLaw(DegreeLaw):
         self, quality: Quality, n: int, links: int, alpha: float, beta: float, ranked: bool
     ) -> None:
         self.n, self.links, self.beta, self.ranked = n, links, beta, ranked
-        self.harmonic, self.degrees, self.quality = _Harmonic(alpha), _classes(n), quality
+        self.alpha, self.degrees, self.quality = alpha, _classes(n), quality
+        self.edges, self.band_weights = _bands(alpha, n)
+        self.boosts = _boosts(self._place_chances(n), np.diff(self.edges), links)
         self.weights, self.q = _lumped(quality, n)
 
+    def _place_chances(self, t: float) -> np.ndarray:
+        """The chance of one place of each band in one draw, among t nodes."""
+        whole = np.interp(t, self.edges, np.append(0, self.band_weights.cumsum()))
+        return self.beta * self.band_weights / np.diff(self.edges) / whole
+
     def _chances(self, counts: np.ndarray, t: float, x: float) -> tuple[np.ndarray, float]:
-        """π = 1 − exp(−x·p) by quality and class, with the x that makes Σ N·π = ℓ."""
-        mixed = self.weights @ counts
-        whole = self.harmonic(np.array([t]))[0]
-        if self.ranked:
-            by_place = self.beta * self.harmonic.mean_weight(mixed[::-1].cumsum()[::-1]) / whole
-            sizes = None
-        else:  # every node has the same chance of each place
-            bounds = np.unique(np.geomspace(1, t, 80).round())[::-1]
-            by_place = self.beta * self.harmonic.mean_weight(bounds) / whole
-            sizes = -np.diff(np.append(bounds, 0)) / bounds[0]
+        """π = 1 − exp(−x·p) by quality and class, with the x that makes Σ N·π = ℓ.
+
+        A class gets the mean over its places of π, not of p, which
+        matters where the top few are almost sure to be drawn.
+        """
+        mixed, sizes = self.weights @ counts, np.diff(self.edges)
+        by_place = self._place_chances(t) * self.boosts
         by_quality = (1 - self.beta) * self.q / t
+        below = mixed[::-1].cumsum()[::-1] - mixed if self.ranked else np.zeros(len(mixed))
+        spans = np.maximum(mixed, 1e-6) if self.ranked else t
 
         def missed(x: float) -> tuple[np.ndarray, np.ndarray]:
-            place = np.exp(-x * by_place)
-            return np.exp(-x * by_quality), place if sizes is None else np.full(
-                len(mixed), place @ sizes
-            )
+            drawn = np.append(0, np.cumsum(-np.expm1(-x * by_place) * sizes))
+            own = np.interp(below + spans, self.edges, drawn) - np.interp(below, self.edges, drawn)
+            return np.exp(-x * by_quality), np.clip(1 - own / spans, 0, 1)
 
         def excess(x: float) -> float:
             quality, place = missed(x)
@@ -96,7 +113,7 @@ class FiniteLaw(DegreeLaw):
             slope = (excess(x * 1.001) - error) / math.log(1.001)
             if abs(error) < 1e-4 * self.links or x > 1e250:
                 break
-            x *= math.exp(np.clip(-error / max(slope, 1e-12), -1, 1 + self.harmonic.alpha))
+            x *= math.exp(np.clip(-error / max(slope, 1e-12), -1, 1 + self.alpha))
         return 1 - np.outer(*missed(x)), x
 
     def _evolve(self, groups: Sequence[tuple[int, int]]) -> np.ndarray:

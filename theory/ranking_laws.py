@@ -82,7 +82,7 @@ def share_of_random_ranking(alpha: float, beta: float, links: int) -> float:
     For α > 1 the top places keep a finite share of the draws, so they repeat, and a redraw may go
     to quality. With draws as a Poisson process, quality gets (1 − β)·E[time to ℓ distinct nodes].
     """
-    from scipy.special import gammaln, zeta
+    from scipy.special import zeta
 
     if alpha <= 1 or links == 1 or beta in (0, 1):
         return beta
@@ -90,13 +90,26 @@ def share_of_random_ranking(alpha: float, beta: float, links: int) -> float:
     step = 0.3 / math.sqrt(links + 4)
     time = np.exp(np.arange(-30, math.log((4 * links + 40) / (1 - beta)), step))
     rates = rates[rates * time[-1] > 1e-6]  # the others never repeat, like quality's own draws
-    rest, count = (1 - rates.sum()) * time, np.arange(links)[:, None]
-    chances = np.exp(count * np.log(rest) - rest - gammaln(count + 1))
+    drawing = still_drawing(rates, (1 - rates.sum()) * time, time, links)
+    return 1 - (1 - beta) * step * float(drawing @ time) / links
+
+
+def still_drawing(
+    rates: np.ndarray, others: np.ndarray, time: np.ndarray, links: int
+) -> np.ndarray:
+    """The chance of fewer than ℓ distinct targets by each time, with draws as a Poisson process.
+
+    `rates` are those of the nodes that may repeat, and `others` the mean number of the rest.
+    """
+    from scipy.special import gammaln, xlogy
+
+    count = np.arange(links)[:, None]
+    chances = np.exp(xlogy(count, others) - others - gammaln(count + 1))
     for rate in rates:
         moved = chances * -np.expm1(-rate * time)
         chances -= moved
         chances[1:] += moved[:-1]
-    return 1 - (1 - beta) * step * float(chances.sum(axis=0) @ time) / links
+    return chances.sum(axis=0)
 
 
 class IndegreeLaw(DegreeLaw):

@@ -94,6 +94,7 @@ class _Prediction(NamedTuple):
     k: np.ndarray
     ccdf: np.ndarray
     ratio: float
+    least_share: float  # of nodes, for a degree to be compared
 
 
 @lru_cache(maxsize=8)  # a model is often compared under several seeds
@@ -102,7 +103,9 @@ def _predict(model: Model, n: int) -> tuple[Any, dict[str, _Prediction]]:
     steps = np.round(1.5 ** np.arange(np.log(n) / np.log(1.5))).astype(int)
     for name, law in solution.laws.items():
         k = law.least + np.union1d([0, 1, 2, 3, 4], steps)
-        predictions[name] = _Prediction(k, law.ccdf(k), solution.convergence(name, n))
+        # The oldest few times ℓ nodes are shaped by the start graph, which a limit law ignores.
+        least = _LEAST_NODES * (1 if solution.n else max(1, law.links / 3)) / n
+        predictions[name] = _Prediction(k, law.ccdf(k), solution.convergence(name, n), least)
     return solution, predictions
 
 
@@ -132,7 +135,7 @@ def _rows(
     name: str, prediction: _Prediction, samples: np.ndarray, solution: Any, n: int, points: int
 ) -> dict[str, Any]:
     """The table for one law, from the ccdfs by replicate, size (n, then n/10) and degree."""
-    (k, predicted, ratio), replicates = prediction, len(samples)
+    (k, predicted, ratio, least_share), replicates = prediction, len(samples)
     now, before = samples[:, 0], samples[:, 1]
     remote = ratio == 1
     ratio = 0 if remote or solution.n else max(ratio, _EXPECTED_RATIO)
@@ -154,7 +157,7 @@ def _rows(
         "drift": limit - mean,
         "low": low,
         "high": high,
-        "compared": n * np.maximum(predicted, mean) >= _LEAST_NODES,
+        "compared": np.maximum(predicted, mean) >= least_share,
         "close": np.abs(predicted - (mean + limit) / 2)
         <= np.abs(limit - mean) / 2 + (near + far) / 2,
         "resolution": (high - low) / 2 / np.maximum(np.minimum(predicted, 1 - predicted), 1e-300),
@@ -259,7 +262,7 @@ def compare(
     samples = zip(
         *run_all(measure, range(replicates), "Growing", 1 if generator else None), strict=True
     )
-    points = sum(int((n * own.ccdf[1:] >= _LEAST_NODES).sum()) for own in predictions.values())
+    points = sum(int((own.ccdf[1:] >= own.least_share).sum()) for own in predictions.values())
     tables = [
         pd.DataFrame(_rows(*prediction, np.array(own), solution, n, points))
         for prediction, own in zip(predictions.items(), samples, strict=True)
