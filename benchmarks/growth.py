@@ -19,7 +19,7 @@ def networkit_ba(n, links):
 
 
 def race(name, job, peer_name, peer, links, target):
-    own, theirs = best(job, peer)
+    own, theirs = best(job, peer, least=2)
     times = f"{own / links * 1e9:.0f}", peer_name, f"{theirs / links * 1e9:.0f}"
     row(name, *times, *(judged(theirs / own, target) if target else (f"{theirs / own:.1f}×", "")))
 

@@ -46,7 +46,7 @@ def by_paper(network):
 
 def run(measure, texts, n, networks, store, pool):
     tables = {}
-    for count in sorted({*range(10, networks, 10), networks}):  # all settings advance together
+    for count in sorted({*range(4, networks, 4), networks}):  # all settings advance together
         for index, text in enumerate(texts):
             path = store and f"{store}-{measure.__name__}-{index}.db"
             if path or count == networks:
