@@ -19,7 +19,7 @@ def main():
         model, start = models.Ranking(1, 0.7, ranker=EXAMPLES.get(name, name)), time.perf_counter()
         runs = pd.DataFrame(simulate.metrics(simulate.grow(model, 10_000, s)) for s in range(20))
         cells = (
-            f"{mean:.3g} ± {error:.1g}" if mean < 10 else f"{mean:.0f} ± {error:.0f}"
+            f"{mean:.3g} ± {error:.1g}" if mean < 10 else f"{mean:.0f} ± {round(error) or '<1'}"
             for mean, error in zip(runs.mean(), runs.sem(), strict=True)
         )
         row(name, *cells, f"{(time.perf_counter() - start) * 50:.0f}")
