@@ -71,8 +71,9 @@ def shows_ranking(history: History, best: Estimate, null: Estimate, seed: Any) -
     the difference, gaining tens where it plays no part.
     """
     gain, model = best.log_likelihood - null.log_likelihood, null.model(history)
-    if not 3 < gain < 0.05 * len(history.targets):
-        return gain > 3
+    floor = max(3, len(history.targets) / 1500)  # the bootstrap alone passes too many small gains
+    if not floor < gain < 0.05 * len(history.targets):
+        return gain > floor
 
     def chance_gain(replicate: int) -> float:
         likelihood = Likelihood(
