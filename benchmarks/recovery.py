@@ -21,13 +21,20 @@ SETTINGS = [
     "ranking(1, 0.7, ranker=rescaled)",
     "ranking(0.75, 0.3, ageing=exp(-age/1000))",
     "ranking(1.25, 0.5, ranker=rescaled, quality=lognormal(0, 1), ageing=exp(-age/2000))",
+    "ranking(2, 0.9)",
+    "ranking(1.5, 0.05, ranker=rescaled)",
 ]
-NULL = "ranking(1, 0)"
+NULLS = [
+    "ranking(1, 0)",
+    "ranking(1, 0, quality=lognormal(0, 1), ageing=exp(-age/1000))",
+    "ranking(1, 0, quality=exponential(1))",
+]
 
 
 def judged(network, **options):
     truth, fit = network.model, empirical.fit(network, rng=network.seed, **options)
-    result = {"ranker": fit.model.ranker == truth.ranker, "effect": fit.effect}
+    right = fit.effect is not False and fit.model.ranker == truth.ranker
+    result = {"ranker": right, "effect": fit.effect}
     result["ageing"] = bool(fit.model.ageing) == bool(truth.ageing)
     for name in ("alpha", "beta"):
         low, high = fit.intervals.get(name, (float("nan"),) * 2)
@@ -41,17 +48,17 @@ def by_likelihood(network):
 
 
 def by_paper(network):
-    return judged(network, method="paper", replicates=5)
+    return judged(network, method="paper", replicates=2)
 
 
-def run(measure, texts, n, networks, store, pool):
+def run(measure, texts, networks, store, pool):
     tables = {}
-    for count in sorted({*range(4, networks, 4), networks}):  # all settings advance together
-        for index, text in enumerate(texts):
-            path = store and f"{store}-{measure.__name__}-{index}.db"
+    for count in sorted({*range(10, networks, 10), networks}):  # all settings advance together
+        for seed, text in enumerate(texts):
+            path = store and f"{store}-{measure.__name__}-{seed}.db"
             if path or count == networks:
                 tables[text] = simulate.sweep(
-                    models.parse(text), n, None, count, index, measure, None, pool, path
+                    models.parse(text), 10_000, None, count, seed, measure, None, pool, path
                 )
     return tables
 
@@ -72,15 +79,15 @@ def report(tables, intervals):
 
 def main(networks=50, store=None):
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        paper = run(by_paper, SETTINGS, 2000, 3, store, pool)
-        tables = run(by_likelihood, [*SETTINGS, NULL], 10_000, int(networks), store, pool)
-    null = tables.pop(NULL)
-    print("The marginal likelihood, on networks of 10,000 nodes:\n")
-    report(tables, intervals=True)
-    print(f"\nAt a true β = 0 it claimed an effect in {null.effect.sum()} of {len(null)} networks.")
-    print(
-        "\nThe paper's method, on networks of 2,000 nodes, with 5 regrowths at each grid point:\n"
-    )
+        tables = run(by_likelihood, [*SETTINGS, *NULLS], int(networks), store, pool)
+        paper = run(by_paper, SETTINGS, int(networks), store, pool)
+    print("The marginal likelihood:\n")
+    report({text: tables[text] for text in SETTINGS}, intervals=True)
+    print()
+    header("true model, with β = 0", "networks", "effect claimed")
+    for text in NULLS:
+        row(f"`{text}`", len(tables[text]), f"{tables[text].effect.mean():.0%}")
+    print("\nThe paper's method on the same networks, with 2 regrowths at each grid point:\n")
     report(paper, intervals=False)
 
 

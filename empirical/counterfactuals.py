@@ -9,7 +9,7 @@ import pandas as pd
 from .. import simulate
 from ..models.checks import whole_number
 from ..models.model import label
-from ..models.results import COLOURS, plain
+from ..models.results import COLOURS
 from ..simulate.measures import effective_nodes, in_top
 from ..simulate.parallel import run_all
 from .fitting import Fit
@@ -95,9 +95,6 @@ def figure_6(network: simulate.Network, fit: Fit, replicates: int) -> tuple[pd.D
     figure = Figure((10, 4.4), layout="constrained")
     left, right = figure.subplots(1, 2)
     fit.plot_nodes(left)
-    left.set_title(
-        f"{plain(fit.model.ranker)}, α = {fit.model.alpha:.2f}, β = {fit.model.beta:.2f}"
-    )
     names, errors = ["observed", *RANKERS[:3]], data.effective_nodes_error.fillna(0)
     right.bar(names, data.effective_nodes, yerr=errors, color=["grey", *COLOURS[:3]])
     right.set(xlabel="ranker", ylabel="effective nodes")

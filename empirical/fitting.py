@@ -16,9 +16,8 @@ from ..simulate import Network, replicate_seed
 from ..simulate.parallel import run_all
 from ..simulate.streams import Purpose, generator, seed_of
 from . import paper_method, selection
-from .history import History
-from .kernels import GRID
-from .likelihood import FIRST_STEP, Likelihood, prior_grid
+from .history import FIRST_STEP, History
+from .likelihood import Likelihood, Posterior
 
 _LEAST_LINKS = 200
 
@@ -33,11 +32,12 @@ class Fit(Result):
     intervals : dict
         A 95% (low, high) for ``"alpha"`` and ``"beta"``. The paper's method gives none.
     table : DataFrame
-        The candidates by ranker, the best first.
+        The candidates by ranker, the best first. The ranker ``"none"`` has α = 0.
     quality : ndarray
         Each node's posterior mean quality, on a scale on which the prior's mean is 1.
     effect : bool or None
-        Whether the data show an effect of ranking. If not, α and the ranker mean nothing.
+        Whether the data show an effect of ranking. If not, `model` has α = 0, so that its ranker
+        means nothing and β is the share of links that are drawn uniformly.
     resemblance : DataFrame
         Some traits of the data beside those of networks regrown from the model.
     set_aside : dict
@@ -53,7 +53,7 @@ class Fit(Result):
     effect: bool | None
     resemblance: pd.DataFrame
     history: History
-    posterior: tuple[np.ndarray, np.ndarray] | None  # some qualities, and each node's cdf over them
+    posterior: Posterior | None
 
     @property
     def set_aside(self) -> dict[str, int]:
@@ -68,9 +68,7 @@ class Fit(Result):
         """The same nodes and outdegrees grown again, with qualities drawn from the posterior."""
         seed, quality = replicate_seed(self.seed, replicate), self.quality
         if self.posterior:
-            values, cdf = self.posterior
-            shares = generator(seed, Purpose.FIRST_LAW).random((len(cdf), 1), np.float32)
-            quality = values[(cdf[:, :-1] <= shares).sum(axis=1)]
+            quality = self.posterior.draw(generator(seed, Purpose.FIRST_LAW))
         model = self.model if ranker is None else self.model.with_values(ranker=ranker)
         return self.history.regrow(model, seed, quality)
 
@@ -84,6 +82,12 @@ class Fit(Result):
             f"{self.model}",
             f"Fitted by the {self.method} method, seed {self.seed}. {self.history}",
         ]
+        left_out = int((~self.history.usable & (self.history.sources >= FIRST_STEP)).sum())
+        if left_out and self.posterior:
+            lines.append(
+                f"{left_out:,} of them count only in the ranking: their source linked to most of "
+                "the nodes before it, or its ranking's top places were tied."
+            )
         if self.effect is False:
             lines.append(
                 "The data show no effect of ranking, so alpha and the ranker mean nothing."
@@ -113,13 +117,15 @@ class Fit(Result):
         ax.plot([0, observed.max()], [0, observed.max()], color="black", lw=0.8)
         ax.set(xscale="symlog", yscale="symlog", xlim=(-0.2, None), ylim=(-0.2, None))
         ax.set(xlabel="observed indegree", ylabel="mean regrown indegree")
+        model = self.model
+        title = f"{model.ranker}, α = {model.alpha:.2f}, β = {model.beta:.2f}"
+        ax.set_title("no effect of ranking" if self.effect is False else title)
 
     def plot(self, ax: Any = None) -> Any:
         """Draw observed against regrown indegree over the two ccdfs, and return the upper axes."""
         ax = ax or new_axes(size=(6.4, 7))
         below = stacked(ax, (1, 1))
         self.plot_nodes(ax)
-        ax.set_title(f"{self.model.ranker}, α = {self.model.alpha:.2f}, β = {self.model.beta:.2f}")
         for name, degrees, colour in zip(
             ("regrown", "observed"),
             (self.regrown_indegree, self.history.indegree),
@@ -148,23 +154,18 @@ def _resemblance(history: History, traits: list[dict[str, float]]) -> pd.DataFra
     return pd.DataFrame(columns | {"alike": alike}).rename_axis("trait").reset_index()
 
 
-def _by_likelihood(history: History, seed: Any) -> Fit:
-    estimates = selection.candidates(history)
+def _by_likelihood(network: Network, history: History, seed: Any) -> Fit:
+    history, estimates = selection.candidates(network, history)
     best = estimates[0]
-    null = selection.without_ranking(history, best)
-    effect = bool(selection.shows_ranking(history, best, null, seed))
-    resampled, traits = selection.resample(history, best, seed, refit=effect)
-    intervals = {
-        name: selection.interval(best.values[i], resampled[:, i], most) if effect else (0.0, most)
-        for i, (name, most) in enumerate((("alpha", math.inf), ("beta", 1.0)))
-    }
+    effect = best.candidate.ranker is not None
+    intervals, traits = selection.resample(history, best, seed)
     rows = [
         {
             "ranker": own.candidate.ranker or "none",
             "prior": own.candidate.prior,
             "ageing": own.candidate.ageing,
         }
-        | {"alpha": own.values[0] if own is not null else math.nan, "beta": own.values[1]}
+        | {"alpha": own.values[0] if own.candidate.ranker else math.nan, "beta": own.values[1]}
         | {
             "shape": own.values[2] ** (-1 if own.candidate.prior == "pareto" else 1),
             "memory": own.memory(history.n),
@@ -173,17 +174,9 @@ def _by_likelihood(history: History, seed: Any) -> Fit:
             "log_likelihood": own.log_likelihood,
             "behind": selection.penalised(best, history) - selection.penalised(own, history),
         }
-        for own in [*estimates, null]
+        for own in estimates
     ]
-    weights, values = (
-        np.empty((history.n, GRID)),
-        prior_grid(best.candidate.prior, best.values[2])[0],
-    )
-    Likelihood(history)(best.candidate, best.values, weights)
-    posterior, quality = (
-        (values, weights.cumsum(axis=1, dtype=np.float32)),
-        (weights * values).sum(axis=1),
-    )
+    quality, posterior = Likelihood(history).posterior(best.candidate, best.values, best.state)
     outcome = intervals, pd.DataFrame(rows), quality, effect, _resemblance(history, traits)
     return Fit(best.model(history), seed, "likelihood", *outcome, history, posterior)
 
@@ -230,14 +223,15 @@ def fit(
     history, seed = History(network), seed_of(rng)
     if not network.active.all():
         raise ValueError("fit does not model removal. Fit a network in which all nodes stay.")
-    usable = int((history.sources >= FIRST_STEP).sum())
+    usable = int(history.usable.sum())
     if usable < _LEAST_LINKS:
         raise ValueError(
             f"A fit needs {_LEAST_LINKS} links to earlier nodes after the first {FIRST_STEP} "
-            f"nodes, but has {usable}. Check the direction of the links, or use a larger network."
+            f"nodes, from nodes that link to at most half of those before them, but has {usable}. "
+            "Check the direction of the links, or use a larger network."
         )
     if any(history.set_aside.values()):
         print(f"netgrowth: {history}", file=sys.stderr)
     if method == "paper":
         return _by_paper(history, seed, whole_number("replicates", replicates, 1))
-    return _by_likelihood(history, seed)
+    return _by_likelihood(network, history, seed)

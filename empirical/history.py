@@ -10,6 +10,8 @@ from ..simulate import Network, grow
 from ..simulate.measures import effective_nodes
 from ..simulate.ranking import tied_places
 
+FIRST_STEP = 50
+
 
 class History:
     """Distinct links to earlier nodes, in order of their sources.
@@ -18,14 +20,17 @@ class History:
     ----------
     set_aside : dict
         How many loops, links to later nodes and repeats were left out.
+    sharp : str or None
+        A ranker. Steps at which its top places were widely tied are not `usable`.
     """
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, sharp: str | None = None) -> None:
         if not isinstance(network, Network):
             raise TypeError(
                 f"Expected a Network, but got {type(network).__name__}. Use empirical.read."
             )
         self.n = n = network.n
+        self.sharp = sharp
         sources, targets = network.edges.T.astype(np.int64)
         earlier = targets < sources
         pairs = np.sort(sources[earlier] * n + targets[earlier])
@@ -38,20 +43,27 @@ class History:
         self.sources, self.targets = pairs // n, (pairs % n).astype(np.int32)
         self.outdegree = np.bincount(self.sources, minlength=n)
         self.indegree = np.bincount(self.targets, minlength=n)
-        self._ties: dict[Any, np.ndarray] = {}
+        self._ties: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
     @cached_property
     def starts(self) -> np.ndarray:
         """Where each node's links start."""
         return np.append(0, self.outdegree.cumsum())
 
-    def ties(self, ranker: str) -> np.ndarray:
-        """The places lo and hi between which each link's target was tied when it was chosen."""
+    def ties(self, ranker: str) -> tuple[np.ndarray, np.ndarray]:
+        """The places over which each link's target was tied, and the steps with a blurred top."""
         if ranker not in self._ties:
             self._ties[ranker] = tied_places(
                 Ranking(1, 1, ranker=ranker), self.targets, self.starts
             )
         return self._ties[ranker]
+
+    @cached_property
+    def usable(self) -> np.ndarray:
+        """Which links the likelihood takes: it needs many nodes, and most of them passed over."""
+        t = np.arange(self.n)
+        steps = (t >= FIRST_STEP) & (2 * self.outdegree <= t)
+        return (steps & ~self.ties(self.sharp)[1] if self.sharp else steps)[self.sources]
 
     def regrow(self, model: Ranking, seed: Any, quality: np.ndarray | None = None) -> Network:
         """A network with these outdegrees, and these qualities or else fresh ones."""

@@ -1,120 +1,120 @@
 """Choosing among families of models by marginal likelihood, and how sure that choice is."""
 
+import itertools
 import math
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from ..simulate import Network, replicate_seed
 from ..simulate.parallel import run_all
+from .estimation import Estimate, Surface
 from .history import History
-from .likelihood import Candidate, Estimate, Likelihood
+from .likelihood import Candidate, Likelihood
+from .priors import SPREADS
 
 RESAMPLES = 20
-_RANKERS = ("indegree", "rescaled")
-_NULLS = 19  # beating them all is significant at 5%
+_ROUGH = 2.0  # in ln L
+_RANKERS = ("indegree", "rescaled", None)
 
 
 def penalised(estimate: Estimate, history: History) -> float:
-    """ln L, less Schwarz's penalty for the ageing parameter."""
-    return estimate.log_likelihood - estimate.candidate.ageing * math.log(len(history.targets)) / 2
+    """ln L, less Schwarz's penalty for α and for the rate of ageing."""
+    ranker, _, ageing = estimate.candidate
+    optional = (ranker is not None) + ageing
+    return estimate.log_likelihood - optional * math.log(len(history.targets)) / 2
 
 
-def candidates(history: History) -> list[Estimate]:
-    """Every family's best model, the best first. Those far behind are fitted only roughly."""
+def _roughly(history: History, ranker: str | None, prior: str) -> list[Estimate]:
+    """A ranker and a prior, without ageing and with it.
 
-    def families(ranker: str) -> list[Estimate]:
-        likelihood, found = Likelihood(history), []
-        plain = aged = np.array([0.8, 0.4, 0.5, 0.0])
-        for prior in ("pareto", "lognormal"):
-            found.append(likelihood.maximise(Candidate(ranker, prior, False), plain, 3))
-            plain = found[-1].values
-            start = np.maximum(plain if prior == "pareto" else aged, [0.3, 0.05, 0, 0])
-            found.append(likelihood.maximise(Candidate(ranker, prior, True), start, 3))
-            aged, plain = found[-1].values, np.maximum(plain, [0.3, 0.05, 0, 0])
-        return found
+    ln L can have two peaks. Hubs may owe their links to their place or to their quality, and a
+    steep ranking that few follow can pass for a flat one that many do. So it may start again.
+    """
+    likelihood = Likelihood(history)
 
-    rough = [estimate for own in run_all(families, _RANKERS, "Fitting") for estimate in own]
-    best = max(rough, key=lambda estimate: estimate.log_likelihood)
+    def climb(ageing: bool, start: Any, state: Any) -> Estimate:
+        return Surface(likelihood, Candidate(ranker, prior, ageing)).maximise(start, state, _ROUGH)
+
+    start = [0, 0.05, 0.7, 0]
+    if ranker:  # with equal qualities first, so that the ranking explains all that it can
+        equal = Surface(likelihood, Candidate(ranker, prior, False), spread=False)
+        alpha, beta, *_ = equal.maximise([1, 0.7, 0, 0], None, 10 * _ROUGH).values
+        start = [alpha, beta, 0.4, 0]
+    plain = climb(False, start, None)
+    found = [plain, climb(True, plain.values, plain.state)]
+    lead = max(found, key=lambda own: penalised(own, history))
+    (alpha, beta, spread, decay), ageing = lead.values, lead.candidate.ageing
+    starts = [[0, 0.5, 1.2]]
+    if ranker:
+        starts = [[1.3, 0.04, spread]] * int(alpha < 0.7 or beta < 0.01)
+        starts += [[alpha, 0.6, 0.8]] * int(alpha < 1.3 and beta > 0.92)  # where the spread is flat
+    others = [climb(ageing, [*start, decay], lead.state) for start in starts]
+    other = max([lead, *others], key=lambda own: own.log_likelihood)
+    if other.log_likelihood > lead.log_likelihood + _ROUGH:
+        return [other, climb(not ageing, other.values, other.state)]
+    return found
+
+
+def candidates(network: Network, history: History) -> tuple[History, list[Estimate]]:
+    """Every family's best model, the best first, with the history that they were fitted to.
+
+    Those far behind are fitted only roughly.
+    """
+    pairs = itertools.product(_RANKERS, SPREADS)
+    found = run_all(lambda pair: _roughly(history, *pair), pairs, "Fitting")
+    rough = [estimate for own in found for estimate in own]
+    (ranker, *_), (alpha, beta, *_), *_ = max(rough, key=lambda own: penalised(own, history))
+    if alpha > 1.2 and beta > 0.6 and not history.sharp:
+        # How a tie at the top was broken is hidden, and the mean weight over it makes a steep
+        # ranking look flatter. Such steps can be told before their links are drawn, and left out.
+        sharp = History(network, ranker)
+        if 1000 <= sharp.usable.sum() < 0.98 * history.usable.sum():
+            return candidates(network, sharp)
+    near = max(own.log_likelihood for own in rough) - 50 - len(history.targets) / 2000
 
     def polished(estimate: Estimate) -> Estimate:
-        behind = estimate.log_likelihood < best.log_likelihood - 40 - len(history.targets) / 2000
-        rival = estimate.candidate[1:] == best.candidate[1:] and estimate.values[1] < 0.01
-        if behind and not rival:
+        if estimate.log_likelihood < near:
             return estimate
-        likelihood, (candidate, values, _) = Likelihood(history), estimate
-        # Near β = 0 the surface is flat in α, and the climb may have stopped on that plain.
-        restart = (
-            [likelihood.maximise(candidate, [1, 0.03, *values[2:]], 0.3)]
-            if values[1] < 0.01
-            else []
-        )
-        found = max([estimate, *restart], key=lambda own: own.log_likelihood)
-        return (
-            estimate
-            if behind and found is estimate
-            else likelihood.maximise(candidate, found.values)
-        )
+        surface = Surface(Likelihood(history), estimate.candidate)
+        return surface.maximise(estimate.values, estimate.state, 0.02, surface.curvature(estimate))
 
-    return sorted(run_all(polished, rough, "Refining"), key=lambda own: -penalised(own, history))
+    found = run_all(polished, rough, "Refining")
+    return history, sorted(found, key=lambda own: -penalised(own, history))
 
 
-def without_ranking(history: History, best: Estimate) -> Estimate:
-    """The best model of the same prior and ageing at β = 0."""
-    return Likelihood(history).maximise(best.candidate._replace(ranker=None), best.values, 0.05)
+def _interval(estimate: float, resampled: Any, reach: Any, most: float) -> tuple[float, float]:
+    """A 95% interval from the bootstrap's spread, widened on one side by the bias that it shows.
 
-
-def shows_ranking(history: History, best: Estimate, null: Estimate, seed: Any) -> bool:
-    """Whether the ranking gains more in ln L than it does on networks grown without one.
-
-    A χ² test will not do. The likelihood puts t for the total quality, and the ranking can pick up
-    the difference, gaining tens where it plays no part.
+    It also spans the curvature's `reach`, which knows what is peculiar to these data, such as a
+    node so good that it hides the top of the ranking.
     """
-    gain, model = best.log_likelihood - null.log_likelihood, null.model(history)
-    floor = max(3, len(history.targets) / 1500)  # the bootstrap alone passes too many small gains
-    if not floor < gain < 0.05 * len(history.targets):
-        return gain > floor
-
-    def chance_gain(replicate: int) -> float:
-        likelihood = Likelihood(
-            History(history.regrow(model, replicate_seed(seed, 1000 + replicate)))
-        )
-        without = likelihood.maximise(null.candidate, null.values, 0.1)
-        start = [0.8, 0.03, *without.values[2:]]
-        return (
-            likelihood.maximise(best.candidate, start, 0.1).log_likelihood - without.log_likelihood
-        )
-
-    largest = 0.0
-    for batch in (range(2), range(2, 4), range(4, 10), range(10, _NULLS)):
-        largest = max(largest, *run_all(chance_gain, batch, "Testing for an effect"))
-        if (
-            largest >= gain or gain > (largest + 3) * 200 / batch.stop**2
-        ):  # either way it is settled
-            break
-    return gain > largest
+    half = special.stdtrit(len(resampled) - 1, 0.975) * resampled.std(ddof=1)
+    centres = estimate, 2 * estimate - resampled.mean()
+    low, high = min(min(centres) - half, reach[0]), max(max(centres) + half, reach[1])
+    return max(math.floor(low * 1e4) / 1e4, 0.0), min(math.ceil(high * 1e4) / 1e4, most)
 
 
-def resample(
-    history: History, best: Estimate, seed: Any, refit: bool
-) -> tuple[np.ndarray, list[Any]]:
-    """The parametric bootstrap: refits to regrown networks, and those networks' traits."""
-    model = best.model(history)
-    curvature = Likelihood(history).curvature(best) if refit else np.zeros(0)
+def resample(history: History, best: Estimate, seed: Any) -> tuple[dict[str, Any], list[Any]]:
+    """Intervals for α and β by the parametric bootstrap, and the regrown networks' traits."""
+    model, ranked = best.model(history), best.candidate.ranker is not None
+    surface = Surface(Likelihood(history), best.candidate)
+    curvature = surface.curvature(best) if ranked else None
 
     def one(replicate: int) -> tuple[np.ndarray, Any]:
-        network: Network = history.regrow(model, replicate_seed(seed, replicate))
-        again = History(network)
-        return (Likelihood(again).refit(best, curvature) if refit else best).values, again.traits
+        again = History(history.regrow(model, replicate_seed(seed, replicate)), history.sharp)
+        if not ranked:
+            return best.values, again.traits
+        refit = Surface(Likelihood(again), best.candidate).maximise(
+            best.values, None, 0.2, curvature
+        )
+        return refit.values, again.traits
 
     values, traits = zip(*run_all(one, range(RESAMPLES), "Resampling"), strict=True)
-    return np.array(values), list(traits)
-
-
-def interval(estimate: float, resampled: np.ndarray, most: float) -> tuple[float, float]:
-    """A 95% interval from the bootstrap's spread, widened on one side by the bias that it shows."""
-    from scipy.special import stdtrit
-
-    half = stdtrit(len(resampled) - 1, 0.975) * resampled.std(ddof=1)
-    low, high = sorted([estimate, 2 * estimate - resampled.mean()])
-    return max(float(low - half), 0.0), min(float(high + half), most)
+    intervals = {"alpha": (0.0, math.inf), "beta": (0.0, 1.0)}
+    if curvature is not None:
+        resampled, reach = np.array(values), surface.reach(best.values, curvature)
+        for i, (name, (_, most)) in enumerate(intervals.items()):
+            intervals[name] = _interval(best.values[i], resampled[:, i], reach[:, i], most)
+    return intervals, list(traits)

@@ -89,13 +89,18 @@ def new_board(ranker: Any, n: int, random: Any, demand: float = 1) -> tuple[Any,
     return board.new_board(kind, n, random, *promotion), rescaled.new_index(*size)
 
 
-def tied_places(model: Ranking, targets: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """For each link of a given network, the places lo and hi between which its target was tied."""
+def tied_places(
+    model: Ranking, targets: np.ndarray, starts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each link of a given network, the places lo and hi between which its target was tied.
+
+    Second is whether, at each step, a tie among the top places spans a factor of two.
+    """
     from .kernels.ranking import replay
 
     n, ties = len(starts) - 1, np.empty((2, len(targets)), np.int32)
     board, index = new_board(model.ranker, n, 0)
-    board.state[0]["t"] = 1
+    board.state[0]["t"], blurred = 1, np.zeros(n, bool)
     for stop in slices(1, n, 1 + 2_000_000 // (50 + index.window)):
         replay(
             (tuple(board), tuple(index)),
@@ -103,9 +108,10 @@ def tied_places(model: Ranking, targets: np.ndarray, starts: np.ndarray) -> np.n
             targets,
             starts,
             ties,
+            blurred,
             stop,
         )
-    return ties
+    return ties, blurred
 
 
 @sampler.register

@@ -3,13 +3,10 @@ import json
 import numpy as np
 import oracle
 import pytest
-from scipy import integrate, special, stats
 from test_ranking_sampler import plain_scores
 
 from netgrowth import empirical, models, simulate
 from netgrowth.cli import main
-from netgrowth.empirical.history import History
-from netgrowth.empirical.likelihood import Candidate, Likelihood, prior_grid
 
 
 @pytest.mark.parametrize("model", ["ranking(1, 0.5)", "multiplicative(uniform(0, 1))"])
@@ -37,61 +34,13 @@ def test_given_outdegrees_replay():
     assert replay.z < oracle.Z_LIMIT
 
 
-def plain_log_likelihood(history, ranker, alpha, beta, quality, weights, memory):
-    n, total = history.n, 0.0
-    logs = np.zeros((n, len(quality)))
-    for t in range(1, n):
-        if t <= 100 or t % 10 == 0:
-            k = np.bincount(history.targets[: history.starts[t]], minlength=t)
-            scores = plain_scores(ranker, k, n)
-        chosen = history.targets[history.starts[t] : history.starts[t + 1]]
-        if t < 50 or not len(chosen):
-            continue
-        places = np.arange(1.0, t + 1) ** -alpha
-        ties = [
-            slice((scores > scores[j]).sum(), (scores >= scores[j]).sum()) if j < len(scores) else j
-            for j in chosen
-        ]
-        phi = np.array([places[tie].mean() for tie in ties]) / places.sum()
-        share = np.exp(-np.arange(t)[::-1] / memory)
-        share /= share.sum()
-        p = beta * phi + (1 - beta) * share[chosen]
-        left, (s, w) = 1 - p.sum(), special.roots_genlaguerre(8, len(chosen))
-        g = special.exprel(-np.outer(p, s) / left).prod(axis=0) * w / w.sum()
-        tau = (g @ s / g.sum() - 1) / left
-        total += np.log(g.sum() / left ** len(chosen)) + (1 - beta) * tau
-        logs[:t] -= (1 - beta) * tau * np.outer(share, quality)
-        logs[chosen] += np.log(beta * phi[:, None] + (1 - beta) * np.outer(share[chosen], quality))
-    return total + special.logsumexp(logs, axis=1, b=weights).sum()
-
-
-@pytest.mark.parametrize("ranker", [models.Indegree(), models.Rescaled()])
-@pytest.mark.parametrize(("prior", "decay"), [("pareto", 0), ("lognormal", 1.5)])
-def test_the_likelihood_equals_its_plain_form(ranker, prior, decay):
-    links = np.random.default_rng(0).integers(0, 9, 400)
-    history = History(simulate.grow("ranking(1.3, 0.6)", 400, 1, {"links": links}))
-    found = Likelihood(history)(Candidate(ranker.word, prior, True), [1.2, 0.5, 0.6, decay])
-    memory = 400 / np.expm1(decay) if decay else np.inf
-    assert found == pytest.approx(
-        plain_log_likelihood(history, ranker, 1.2, 0.5, *prior_grid(prior, 0.6), memory), abs=1e-3
-    )
-
-
 @pytest.mark.parametrize(
-    ("prior", "law"),
+    "fields",
     [
-        ("pareto", stats.pareto(2.5, scale=0.6)),
-        ("lognormal", stats.lognorm(0.4, scale=np.exp(-0.08))),
+        "1, 0.7, ranker=rescaled",
+        "2, 0.9",
+        "1.5, 0.3, quality=lognormal(0, 1), ageing=exp(-age/400)",
     ],
-)
-def test_the_prior_grid_integrates_its_law(prior, law):
-    quality, weights = prior_grid(prior, 0.4)
-    exact = integrate.quad(lambda q: q**3 * np.exp(-2 * q) * law.pdf(q), law.support()[0], 60)[0]
-    assert weights @ (quality**3 * np.exp(-2 * quality)) == pytest.approx(exact, rel=2e-4)
-
-
-@pytest.mark.parametrize(
-    "fields", ["1, 0.7, ranker=rescaled", "1.5, 0.3, quality=lognormal(0, 1), ageing=exp(-age/400)"]
 )
 def test_known_parameters_are_recovered(fields):
     model = models.parse(f"ranking({fields})")
@@ -112,9 +61,52 @@ def test_known_parameters_are_recovered(fields):
     assert len(fit.plot().figure.axes) == 2
 
 
-def test_no_effect_is_said():
-    fit = empirical.fit(simulate.grow("ranking(1, 0)", 2000, rng=1), rng=1)
+def with_giant(model, n=2000):
+    """A network in which one node has a third of the quality when it arrives."""
+    quality = np.random.default_rng(0).pareto(2, n) + 1
+    quality[n // 5] = n / 5
+    return simulate.grow(model, n, 1, {"quality": quality})
+
+
+@pytest.mark.parametrize(
+    "network",
+    [
+        lambda: simulate.grow("ranking(1, 0)", 2000, rng=1),
+        lambda: simulate.grow("ranking(0, 0.5, quality=lognormal(0, 1))", 2000, rng=1),
+        lambda: simulate.grow("ranking(1, 0, quality=exponential(1))", 2000, rng=1),
+        lambda: with_giant("ranking(1, 0)"),
+    ],
+    ids=["no reliance", "flat ranking", "another prior", "a giant"],
+)
+def test_no_effect_is_said(network):
+    network = network()
+    fit = empirical.fit(network, rng=1)
     assert "no effect of ranking" in str(fit)
+    assert (fit.model.alpha, fit.table.ranker[0]) == (0, "none")
+
+
+def test_a_giant_does_not_pass_for_a_steep_ranking():
+    network = with_giant("ranking(0.75, 0.4)")
+    fit = empirical.fit(network, rng=1)
+    for name, (low, high) in fit.intervals.items():
+        assert low < getattr(network.model, name) < high < low + 0.2
+
+
+@pytest.mark.parametrize(
+    ("model", "links"),
+    [
+        ("ranking(2, 0.95, ranker=rescaled)", 6),
+        ("ranking(2, 1)", 6),
+        ("ranking(1, 0.5)", np.where(np.arange(4000) % 200 == 199, 3000, 3)),
+    ],
+    ids=["ties at the top", "hubs that could pass for giants", "nodes that link to nearly all"],
+)
+def test_hard_networks_are_fitted(model, links):
+    network = simulate.grow(model, 4000, 1, {"links": np.broadcast_to(links, 4000)})
+    fit = empirical.fit(network, rng=1)
+    assert fit.model.alpha == pytest.approx(network.model.alpha, abs=0.04)
+    assert fit.model.beta == pytest.approx(network.model.beta, abs=0.02)
+    assert ("count only in the ranking" in str(fit)) == (model != "ranking(2, 1)")
 
 
 def test_a_model_that_does_not_fit_is_said(capsys):

@@ -148,12 +148,25 @@ def rebuild(board: Any, index: Any, t: int, targets: Any, removed: Any) -> None:
 
 
 @inlined
+def _level_ties(board: Any, node: Any) -> tuple[Any, Any]:
+    level = board.level[U(node)]
+    return np.int64(board.at_least[U(level + 1)]), np.int64(board.at_least[U(level)])
+
+
+@inlined
 def ties_with(board: Any, index: Any, node: Any) -> tuple[Any, Any]:
     """The places, before promotion, over which a ranked node was tied at the last rebuild."""
     if board.kind == RESCALED:
         return rescaled.ties_with(index, board.order, node)
-    level = board.level[U(node)]
-    return np.int64(board.at_least[U(level + 1)]), np.int64(board.at_least[U(level)])
+    return _level_ties(board, node)
+
+
+@inlined
+def ties_at(board: Any, index: Any, place: int) -> tuple[Any, Any]:
+    """The places, before promotion, that were tied with `place` at the last rebuild."""
+    if board.kind == RESCALED:
+        return rescaled.ties_at(index, board.order, place)
+    return _level_ties(board, board.order[U(place)])
 
 
 @inlined
@@ -173,11 +186,7 @@ def node_at(board: Any, index: Any, state: Any, place: int) -> Any:
         place = board.lucky[0, seat] if seat >= 0 else kept
     if board.shown[U(place)] >> 32 == state.epoch:
         return board.shown[U(place)] & (2**32 - 1)
-    if board.kind == RESCALED:
-        low, high = rescaled.ties_at(index, board.order, place)
-    else:
-        level = board.level[U(board.order[U(place)])]
-        low, high = np.int64(board.at_least[U(level + 1)]), np.int64(board.at_least[U(level)])
+    low, high = ties_at(board, index, place)
     while True:
         node = np.int64(board.order[U(low + next_below(state, high - low))])
         if board.placed[U(node)] >> 32 != state.epoch:

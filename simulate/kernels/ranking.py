@@ -133,13 +133,23 @@ def run(parts: Any, beta: float, schedule: Any, history: Any, stop: int) -> None
 
 
 @kernel
-def replay(parts: Any, schedule: Any, targets: Any, starts: Any, ties: Any, stop: int) -> None:
-    """Rank an observed network as it grew, and note the places over which each target was tied."""
+def replay(
+    parts: Any, schedule: Any, targets: Any, starts: Any, ties: Any, blurred: Any, stop: int
+) -> None:
+    """Rank an observed network as it grew, and note the places over which each target was tied.
+
+    `blurred` marks the steps at which a tie runs from one of the top places to twice that place.
+    """
     board, index = Board(*parts[0]), Index(*parts[1])
     state = board.state[0]
     for t in range(state.t, stop):
         if due(t, schedule, state):
             places.rebuild(board, index, t, targets[: starts[t]], starts[:0])
+            for place in (0, 1, 3, 7):  # every such tie that starts in the top 8 has one of these
+                low, high = places.ties_at(board, index, min(place, t - 1))
+                blurred[t] |= high >= 2 * (low + 1)
+        else:
+            blurred[t] = blurred[t - 1]
         for link in range(starts[t], starts[t + 1]):
             node = targets[link]
             ties[0, link], ties[1, link] = node, node + 1
