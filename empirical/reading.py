@@ -235,11 +235,29 @@ def read(
                 f"The node table misses {len(missing):,} linked nodes, such as {missing[:5]}. Add "
                 "them, or name its column of ids with id= (--id)."
             )
+        if nodes is None:
+            _check_spelling(numbered, columns["id"])
         when = None if "time" in columns else links.column("time", time)
         if when is not None and when not in ends:
             columns["time"] = _times_of_links(links, when, numbered, len(columns["id"]), dayfirst)
         by_name = "citing" in str((links.names or [""] * links.width)[ends[0]]).lower()
     return _arranged(numbered, columns, nodes is not None, directed, by_name or swap is not None)
+
+
+def _check_spelling(numbered: np.ndarray, ids: np.ndarray) -> None:
+    """Refuse two columns that share no id as written, but would if they were spelt alike."""
+    cites, cited = (np.bincount(ends, minlength=len(ids)) > 0 for ends in numbered)
+    if (cites & cited).any():
+        return
+    text = pd.Series(ids, dtype=object)
+    alike = text.str.casefold().str.replace(r"^0+(?=\d)|(?<=\d)[.,]0+$", "", regex=True)
+    if len(twice := alike[cites & alike.isin(alike[cited])]):
+        pair = text[alike == twice.iloc[0]].tolist()
+        raise ValueError(
+            "The sources and the targets share no id, and seem to be spelt in two ways, as "
+            f"{pair}. Ids are text, so write both columns alike. If these are different nodes, "
+            "list them in a node table with nodes= (--nodes)."
+        )
 
 
 def _times_of_links(

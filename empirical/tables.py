@@ -18,6 +18,7 @@ ROLES = {
     "id": "id node nodeid paperid caseid paper vertex doi name",
 }
 _NUMBER = re.compile(r"[+-]?[\d.]*\d")
+_RULE = re.compile(r"[-=+:]{2,}")  # under a header, as databases and Markdown print one
 
 
 def _key(name: Any) -> str:
@@ -171,11 +172,12 @@ class Table:
         self.width, first = width, rows[0]
         if header or (header is None and self._looks_like_header(rows, known)):
             self.names = [*first, *[""] * (width - len(first))]
-            same = " AND ".join(f"ltrim(c{i}, '#%') = ?" for i, cell in enumerate(first) if cell)
-            self.database.execute(
-                f"DELETE FROM {self.name} WHERE {same}",
-                [cell.lstrip("#%") for cell in first if cell],
-            )
+            ruled = [row for row in rows[1:2] if _RULE.fullmatch("".join(row))]
+            for row in (first, *ruled):
+                same = " AND ".join(f"ltrim(c{i}, '#%') = ?" for i, cell in enumerate(row) if cell)
+                self.database.execute(
+                    f"DELETE FROM {self.name} WHERE {same}", [c.lstrip("#%") for c in row if c]
+                )
         used = len(first) if self.names else width
         long = self.one(f"WHERE c{used} IS NOT NULL")
         if long:

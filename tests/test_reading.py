@@ -45,8 +45,11 @@ def edges_of(network):
         "sep=|\nfrom|to|year|\n" + lines('"{a}"|"{b}"|{y}|\n', LINKS[::-1]),
         "citing,cited,when published date\n" + lines('{a},{b},"March {d}, {y}"\n', LINKS[::-1]),
         "citing,cited\n" + lines("{a},{b}\n", LINKS[::-1]),
+        "citing,cited\n------,-----\n" + lines("{},{}\n"),
+        " citing | cited \n--------+-------\n" + lines("      {} |     {}\n"),
+        "| citing | cited |\n|---|:--|\n" + lines("| {} | {} |\n"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_files_as_people_save_them(tmp_path, text, name):
     assert edges_of(read(tmp_path, text, name)) == EXPECTED
@@ -79,6 +82,9 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(tmp_path, text, mess
         ("from,to\n2,1\n3,\n", {}, "lacks one end"),
         ("from,to\n2,1\n3,Smith, J\n", {}, "more than 2 cells"),
         ("from,to\na,b\nb,c\nc,a\nb,a\nc,b\na,c\n", {}, "Give times"),
+        (lines("{},{}.0\n"), {}, r"spelt in two ways, as \['2', '2.0'"),
+        (lines("00{},{}\n"), {}, "spelt in two ways"),
+        ("from,to\n10.1/AB,10.1/aa\n10.1/AC,10.1/ab\n", {}, "spelt in two ways"),
         ("from,to,year\n2,1,2001\n3,1,soon\n", {}, "'soon'"),
         (lines("{},{}\n"), {"nodes": {1: 2001, 2: 2002}}, r"misses 3 linked nodes, such as \['3'"),
     ],
