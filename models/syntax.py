@@ -108,6 +108,8 @@ class _Reader:
                 return self.factors(left, depth + 1) + [
                     f**power for f in self.factors(right, depth + 1)
                 ]
+            case ast.Constant(value=int(number)) if not isinstance(number, bool):
+                return [sym.Integer(number)]  # only the product must be in range, as in p/q
         return [self.number(node, depth)]
 
     def number(self, node: ast.expr, depth: int) -> Expr:

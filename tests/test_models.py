@@ -177,3 +177,11 @@ def test_any_text_is_a_model_that_parses_back_or_a_value_error(text):
     except ValueError:
         return
     assert models.parse(str(model)) == model
+
+
+@pytest.mark.parametrize("number", ["9.9e299 + 1/3", "(1 + 1e-200)**3", "(1 + 1e-200)**3*a"])
+def test_a_fraction_with_long_terms_parses_back(number):
+    model = models.parse(f"additive({number})")
+    assert models.parse(str(model)) == model
+    with pytest.raises(ValueError, match="limited"):
+        models.parse(f"additive({10**400}/3)")
