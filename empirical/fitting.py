@@ -13,6 +13,7 @@ from ..models import Ranking
 from ..models.checks import suggest, whole_number
 from ..models.results import COLOURS, Result, new_axes, stacked
 from ..simulate import Network, replicate_seed
+from ..simulate.degrees import plot_ccdf
 from ..simulate.parallel import run_all
 from ..simulate.streams import Purpose, generator, seed_of
 from . import paper_method, selection
@@ -126,20 +127,8 @@ class Fit(Result):
         ax = ax or new_axes(size=(6.4, 7))
         below = stacked(ax, (1, 1))
         self.plot_nodes(ax)
-        for name, degrees, colour in zip(
-            ("regrown", "observed"),
-            (self.regrown_indegree, self.history.indegree),
-            COLOURS,
-            strict=False,
-        ):
-            k, counts = np.unique(degrees, return_counts=True)
-            below.loglog(
-                k[k > 0],
-                (counts[::-1].cumsum()[::-1] / degrees.size)[k > 0],
-                color=colour,
-                label=name,
-                ls="--" if name == "observed" else "-",
-            )
+        plot_ccdf(below, self.regrown_indegree, "-", color=COLOURS[0], label="regrown")
+        plot_ccdf(below, self.history.indegree, "--", color=COLOURS[1], label="observed")
         below.set(xlabel="indegree k", ylabel="P(K ≥ k)")
         below.legend()
         return ax

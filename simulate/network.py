@@ -10,6 +10,7 @@ import numpy as np
 from ..models.checks import whole_number
 from ..models.results import COLOURS, Result, new_axes, plain
 from . import exports
+from .degrees import plot_ccdf
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -171,9 +172,7 @@ class Network(Result):
         ax = ax or new_axes()
         names = ("indegree", "outdegree") if self.directed else ("degree",)
         for name, colour in zip(names, COLOURS, strict=False):
-            k, counts = np.unique(getattr(self, name), return_counts=True)
-            ccdf = counts[::-1].cumsum()[::-1] / self.n
-            ax.loglog(k[k > 0], ccdf[k > 0], ".", color=colour, label=name)
+            plot_ccdf(ax, getattr(self, name), ".", color=colour, label=name)
         ax.set(xlabel="k", ylabel="P(K ≥ k)", title=plain(self.model or ""))
         ax.legend()
         return ax

@@ -161,15 +161,15 @@ def _grow(model: Ranking, plan: Plan) -> Network:
 
     base, state = base_of(model.ranker), board.state[0]
     user = _UserRanker(base, ends.T, removed_at, n, seed) if isinstance(base, Custom) else None
-    state["t"] = first
+    state["t"], schedule = first, (EVERY_STEP_UNTIL, model.refresh)
     work = math.ceil(links + 0.1) * (
         1 + min(index.window, index.window * 10 // model.refresh + 1) // 20
     )
     for stop in slices(first, n, max(500_000 // work, 1)):
         while (t := int(state["t"])) < stop:
-            if user and (t == first or t <= EVERY_STEP_UNTIL or t % model.refresh == 0):
+            if user and kernels.due.py_func(t, schedule, state):
                 user.rank(board, t, starts[t])
-            kernels.run(parts, float(model.beta), (EVERY_STEP_UNTIL, model.refresh), history, stop)
+            kernels.run(parts, float(model.beta), schedule, history, stop)
     last = user.scores(n, starts[n], n - 1)[0].copy() if user else None
     scorer = Scorer(model.ranker, n, last)
     return opening.grown(model, plan, ends, values, removed_at=removed_at, scorer=scorer)

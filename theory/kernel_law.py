@@ -15,7 +15,7 @@ from ..models.functions import Curve
 from ..models.laws import law
 from . import tails
 from .degrees import DegreeLaw
-from .ranking_laws import Quality
+from .quality import Quality
 from .sides import NoStationaryLaw
 
 _FAR = 1e30

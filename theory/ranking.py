@@ -11,8 +11,9 @@ from ..models.checks import MAX_NODES, whole_number
 from ..models.model import as_model
 from . import tails
 from .degrees import DegreeLaw
+from .quality import Quality
 from .ranking_finite import FiniteLaw
-from .ranking_laws import IndegreeLaw, Quality, UniformLaw, share_of_random_ranking
+from .ranking_laws import IndegreeLaw, UniformLaw, share_of_random_ranking
 from .sides import NoStationaryLaw
 from .solution import Solution, solution_of
 

@@ -11,7 +11,8 @@ from functools import cached_property
 import numpy as np
 
 from .degrees import DegreeLaw
-from .ranking_laws import Quality, still_drawing
+from .quality import Quality
+from .ranking_laws import still_drawing
 
 _EXACT_DEGREES = 64
 _TIME_STEP = 1 / 120

@@ -12,6 +12,7 @@ from ..models import Model
 from ..models.checks import MAX_NODES, whole_number
 from ..models.model import as_model
 from ..models.results import COLOURS, MARKERS, Result, new_axes, plain, stacked
+from ..simulate.degrees import share_at_least
 from ..simulate.foreign import as_network
 from ..simulate.parallel import run_all
 from ..simulate.streams import seed_of
@@ -124,11 +125,6 @@ def _generated(
             f"The generator was asked for {n:,} nodes, but made {network.n:,}. Use its n."
         )
     return replace(network, n=n)  # an array does not show last nodes that have no links
-
-
-def _ccdf(degrees: np.ndarray, at: np.ndarray) -> np.ndarray:
-    counts = np.bincount(np.minimum(degrees, at[-1]))
-    return np.append(counts[::-1].cumsum()[::-1], 0)[np.minimum(at, len(counts))] / len(degrees)
 
 
 def _rows(
@@ -255,7 +251,7 @@ def compare(
                 _generated(generator, *call, model) for call in zip((n, small), seeds, strict=True)
             ]
         return [
-            np.array([_ccdf(getattr(s, name), own.k) for s in sizes])
+            np.array([share_at_least(getattr(s, name), own.k) for s in sizes])
             for name, own in predictions.items()
         ]
 

@@ -65,7 +65,7 @@ def _climb(ladder: Any, least: int, count: int, share: float) -> int:
 def due(t: int, schedule: Any, state: Any) -> bool:
     """Whether the ranking is rebuilt before the step at `t` nodes."""
     every_step_until, refresh = schedule
-    return t <= every_step_until or not state.epoch or np.uint32(t) % np.uint32(refresh) == 0
+    return t <= every_step_until or not state["epoch"] or np.uint32(t) % np.uint32(refresh) == 0
 
 
 @kernel
