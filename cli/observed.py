@@ -9,6 +9,8 @@ from cyclopts import Parameter
 
 from .options import Flag, Format, Plot, Seed, picture, show
 
+_DECIMALS = {"alpha": 3, "beta": 3, "shape": 2, "memory": 0, "log_likelihood": 0, "behind": 1}
+
 
 @Parameter(name="*")
 @dataclass
@@ -117,4 +119,4 @@ def fit(
     print(result)
     for table in tables:
         print()
-        show(table.round({"log_likelihood": 0}), format, 7 if "behind" in table else 4)
+        show(table.round(_DECIMALS), format, 7 if "behind" in table else 4)

@@ -21,6 +21,7 @@ from .history import FIRST_STEP, History
 from .likelihood import Likelihood, Posterior
 
 _LEAST_LINKS = 200
+_CLOSE = 3.0  # odds of 20 to 1
 
 
 @dataclass(frozen=True, repr=False)
@@ -101,6 +102,13 @@ class Fit(Result):
                 )
         else:
             lines.append("This method does not recover known parameters. Prefer the default.")
+        if self.effect is not None:
+            rival = self.table[self.table.ranker != self.table.ranker[0]].iloc[0]
+            if rival.behind < _CLOSE:
+                name = "no ranker" if rival.ranker == "none" else f"the {rival.ranker} ranker"
+                lines.append(
+                    f"The choice is close: {name} is only {rival.behind:.1f} behind in ln L."
+                )
         unlike = self.resemblance[~self.resemblance.alike]
         if len(unlike):
             shown = (
@@ -154,7 +162,10 @@ def _by_likelihood(network: Network, history: History, seed: Any) -> Fit:
             "prior": own.candidate.prior,
             "ageing": own.candidate.ageing,
         }
-        | {"alpha": own.values[0] if own.candidate.ranker else math.nan, "beta": own.values[1]}
+        | {
+            "alpha": own.values[0] if own.candidate.ranker else math.nan,
+            "beta": round(own.values[1], 5),
+        }
         | {
             "shape": own.values[2] ** (-1 if own.candidate.prior == "pareto" else 1),
             "memory": own.memory(history.n),

@@ -55,6 +55,7 @@ def test_known_parameters_are_recovered(fields):
         assert high - low < 0.15
         assert abs(getattr(fit.model, name) - getattr(model, name)) < high - low
     assert fit.effect
+    assert "close" not in str(fit)
     assert fit.resembles
     quality = network.value("quality")
     assert np.corrcoef(fit.quality, quality)[0, 1] > np.corrcoef(network.indegree, quality)[0, 1]
@@ -83,6 +84,13 @@ def test_no_effect_is_said(network):
     fit = empirical.fit(network, rng=1)
     assert "no effect of ranking" in str(fit)
     assert (fit.model.alpha, fit.table.ranker[0]) == (0, "none")
+
+
+def test_a_close_choice_is_said():
+    fit = empirical.fit(simulate.grow("ranking(1, 0)", 100, rng=1), rng=1)
+    for behind, said in ((2.9, True), (3.1, False)):
+        fit.table.loc[fit.table.ranker != fit.table.ranker[0], "behind"] = behind
+        assert ("only 2.9 behind" in str(fit), "close" in str(fit)) == (said, said)
 
 
 def test_a_giant_does_not_pass_for_a_steep_ranking():
