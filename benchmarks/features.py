@@ -53,7 +53,7 @@ def reading(n):
 
 
 def fitting(n):
-    network = simulate.grow("ranking(0.8, 0.6, 4)", n, rng=7)
+    network = simulate.grow("ranking(0.8, 0.6)", n, rng=7)
     network.write("cites.csv", "papers.csv")
     return lambda: empirical.fit(network, rng=7)
 

@@ -1,11 +1,23 @@
-"""Kernels, ageing and Bollobás' model beside igraph and networkx, on one thread."""
+"""Kernels, ageing and Bollobás' model beside igraph and networkx, on one thread.
+
+Only igraph's R package offers its generator with ageing, so this needs `Rscript` with that package.
+"""
+
+import subprocess
 
 import igraph
 import networkx
 from growth import ours, race
 from timing import best, header, judged, row
 
-N = 10**6  # python-igraph has no binding for its binned ageing, so its plain generator stands in
+N = 10**6
+
+
+def igraph_ageing(bins):
+    """The seconds that R's call takes, by R's own clock."""
+    call = f"sample_pa_age({N}, pa.exp = 1, aging.exp = -1, m = 1, aging.bin = {bins})"
+    script = f"library(igraph); cat(min(replicate(2, system.time({call})[['elapsed']])))"
+    return float(subprocess.run(["Rscript", "-e", script], capture_output=True, check=True).stdout)
 
 
 def main():
@@ -26,22 +38,12 @@ def main():
             3,
         )
     aged = "preferential(k, ageing=1/(1 + age))"
-    race(
-        "ageing 1/(1 + age)",
-        ours(aged, N),
-        "igraph, without ageing",
-        lambda: igraph.Graph.Barabasi(N, 1),
-        N,
-        1,
-    )
-    race(
-        "ageing exp(−age/100)",
-        ours("preferential(k, ageing=exp(-age/100))", N),
-        "igraph, without ageing",
-        lambda: igraph.Graph.Barabasi(N, 1),
-        N,
-        1,
-    )
+    own = best(ours(aged, N), least=2, seconds=0)[0]
+    for bins, target in ((300, 1), (10, None)):
+        theirs = igraph_ageing(bins)
+        ratio = judged(theirs / own, target) if target else (f"{theirs / own:.1f}×", "")
+        name = f"igraph, {bins} age bins"
+        row("ageing 1/(1 + age)", f"{own / N * 1e9:.0f}", name, f"{theirs / N * 1e9:.0f}", *ratio)
     own, theirs = best(
         ours("bollobas(0.41, 0.54, 0.2, 0)", N),
         lambda: networkx.scale_free_graph(N // 10, seed=1),
@@ -58,7 +60,12 @@ def main():
     )
     print()
     header("ns a link", "n = 1e5", "1e6", "1e7")
-    for text in ("preferential(k**0.5)", "preferential(k**2, links=3)", aged):
+    for text in (
+        "preferential(k**0.5)",
+        "preferential(k**2, links=3)",
+        aged,
+        "preferential(k, ageing=exp(-age/100))",
+    ):
         links = 3 if "links" in text else 1
         row(
             f"`{text}`",

@@ -1,6 +1,7 @@
 """`read`: an observed network from the forms in which people have one."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -292,11 +293,10 @@ def _arranged(
     if before is not None and before.dtype.kind == "i" and (np.diff(before) >= 0).all():
         return _as_written(numbered, columns, before)
     orders = {}
-    text = pd.Series(columns["id"], dtype=object)
-    if text[:100].str.fullmatch(r"-?\d+").all():
-        numbers = pd.to_numeric(text, errors="coerce")
-        if numbers.notna().all():
-            orders["the ids"] = numbers.to_numpy(float)
+    if pd.Series(columns["id"][:100], dtype=object).str.fullmatch(r"-?\d+").all():
+        with suppress(ValueError):
+            if np.isfinite(numbers := columns["id"].astype(float)).all():
+                orders["the ids"] = numbers
     if listed:
         orders["the node table's order"] = np.arange(n)
     time = np.unique(columns["time"], return_inverse=True)[1] if "time" in columns else None

@@ -173,10 +173,11 @@ class Table:
         if header or (header is None and self._looks_like_header(rows, known)):
             self.names = [*first, *[""] * (width - len(first))]
             ruled = [row for row in rows[1:2] if _RULE.fullmatch("".join(row))]
-            for row in (first, *ruled):
-                same = " AND ".join(f"ltrim(c{i}, '#%') = ?" for i, cell in enumerate(row) if cell)
+            for start, *rest in (first, *ruled):  # plain equality on the rest spares a full scan
+                same = "".join(f"c{i} = ? AND " for i, cell in enumerate(rest, 1) if cell)
                 self.database.execute(
-                    f"DELETE FROM {self.name} WHERE {same}", [c.lstrip("#%") for c in row if c]
+                    f"DELETE FROM {self.name} WHERE {same}ltrim(coalesce(c0, ''), '#%') = ?",
+                    [*filter(None, rest), start.lstrip("#%")],
                 )
         used = len(first) if self.names else width
         long = self.one(f"WHERE c{used} IS NOT NULL")
