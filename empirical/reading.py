@@ -1,5 +1,6 @@
 """`read`: an observed network from the forms in which people have one."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from os import PathLike
@@ -246,7 +247,13 @@ def read(
 
 
 def _check_spelling(numbered: np.ndarray, ids: np.ndarray) -> None:
-    """Refuse two columns that share no id as written, but would if they were spelt alike."""
+    """Refuse ids that a program has respelt, which would split one node or merge several."""
+    remedy = "Ids are text. If these are meant, list the nodes in a table with nodes= (--nodes)."
+    if rounded := re.search(r"\n(\d[.,]\d+[eE]\+\d+)\n", "\n".join(["", *ids, ""])):
+        raise ValueError(
+            f"The id {rounded[1]!r} looks like a number that a spreadsheet has rounded. Save the "
+            f"column as text. {remedy}"
+        )
     cites, cited = (np.bincount(ends, minlength=len(ids)) > 0 for ends in numbered)
     if (cites & cited).any():
         return
@@ -256,8 +263,7 @@ def _check_spelling(numbered: np.ndarray, ids: np.ndarray) -> None:
         pair = text[alike == twice.iloc[0]].tolist()
         raise ValueError(
             "The sources and the targets share no id, and seem to be spelt in two ways, as "
-            f"{pair}. Ids are text, so write both columns alike. If these are different nodes, "
-            "list them in a node table with nodes= (--nodes)."
+            f"{pair}. Write both columns alike. {remedy}"
         )
 
 

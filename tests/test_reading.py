@@ -83,6 +83,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(tmp_path, text, mess
         ("from,to\n2,1\n3,Smith, J\n", {}, "more than 2 cells"),
         ("from,to\na,b\nb,c\nc,a\nb,a\nc,b\na,c\n", {}, "Give times"),
         (lines("{},{}.0\n"), {}, r"spelt in two ways, as \['2', '2.0'"),
+        (lines("{},{}\n") + "1.23457E+11,5\n", {}, "a spreadsheet has rounded"),
         (lines("00{},{}\n"), {}, "spelt in two ways"),
         ("from,to\n10.1/AB,10.1/aa\n10.1/AC,10.1/ab\n", {}, "spelt in two ways"),
         ("from,to,year\n2,1,2001\n3,1,soon\n", {}, "'soon'"),
