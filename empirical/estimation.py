@@ -108,9 +108,8 @@ class Surface:
             gain = there.log_likelihood - here.log_likelihood
             if gain > -precision / 3:
                 point, here, slope = point + step, there, new_slope
-            radius = (
-                min(2 * radius, 1) if gain > expected / 10 - precision / 3 else abs(step).max() / 2
-            )
+            foreseen = gain > expected / 10 - precision / 3
+            radius = min(2 * radius, 1) if foreseen else abs(step).max() / 2
         return Estimate(self.candidate, self._values(point), here.log_likelihood, here.state)
 
     def curvature(self, estimate: Estimate) -> np.ndarray:
@@ -119,15 +118,13 @@ class Surface:
 
         def slope(point: np.ndarray) -> np.ndarray:
             values = self._values(point)
-            return self._slope(
-                point, self.likelihood(self.candidate, values, estimate.state, lambda _: 3e-3)
-            )
+            found = self.likelihood(self.candidate, values, estimate.state, lambda _: 3e-3)
+            return self._slope(point, found)
 
         steps = size * np.eye(len(point))
-        ends = zip(
-            np.maximum(point - steps, self._low), np.minimum(point + steps, self._high), strict=True
-        )
-        rows = np.array([(slope(low) - slope(high)) / (high - low).sum() for low, high in ends])
+        lows, highs = np.maximum(point - steps, self._low), np.minimum(point + steps, self._high)
+        falls = np.array([slope(low) - slope(high) for low, high in zip(lows, highs, strict=True)])
+        rows = falls / (highs - lows).sum(axis=1, keepdims=True)
         sizes, axes = np.linalg.eigh((rows + rows.T) / 2)
         return axes * np.maximum(abs(sizes), 0.1) @ axes.T
 
@@ -143,6 +140,5 @@ def _updated(curvature: np.ndarray, step: np.ndarray, change: np.ndarray) -> np.
     old, new = step @ foreseen, step @ change
     if new < old / 10:
         change = foreseen + (change - foreseen) * 0.9 * old / (old - new)
-    return (
-        curvature + np.outer(change, change) / (step @ change) - np.outer(foreseen, foreseen) / old
-    )
+    learnt = np.outer(change, change) / (step @ change)
+    return curvature + learnt - np.outer(foreseen, foreseen) / old

@@ -69,9 +69,8 @@ class Evaluation(NamedTuple):
 def _laguerre_rules(most: int) -> np.ndarray:
     """Gauss's s, ln s and ln(w/s^k) for each weight s^k·e^−s. SciPy's own weights overflow."""
     k, i = np.arange(most + 1.0)[:, None, None], np.arange(step_kernels.RULE)
-    jacobi = (2 * i + k + 1) * np.eye(len(i)) + np.sqrt((i + 1) * (i + 1 + k)) * np.eye(
-        len(i), k=-1
-    )
+    diagonal, below = np.eye(len(i)), np.eye(len(i), k=-1)
+    jacobi = (2 * i + k + 1) * diagonal + np.sqrt((i + 1) * (i + 1 + k)) * below
     nodes, vectors = np.linalg.eigh(jacobi)
     weights = np.log(vectors[:, 0] ** 2) + special.gammaln(k[:, 0] + 1) - k[:, 0] * np.log(nodes)
     return np.stack([nodes, np.log(nodes), weights], axis=1)
@@ -117,10 +116,8 @@ class Likelihood:
             links, steps, beta, ageing[1], quality, mean, reliance
         )
         by_decay = by_rate * math.exp(values[3]) / len(mean)
-        gradient, image = (
-            np.array([by_alpha, by_beta, by_spread, by_decay]),
-            np.log([mean, reliance]),
-        )
+        gradient = np.array([by_alpha, by_beta, by_spread, by_decay])
+        image = np.log([mean, reliance])
         weights = np.sqrt([exposure * np.maximum(mean, quality), (1 - beta) * steps.tau * reliance])
         error = float(np.square((image - state) * weights).sum())
         # Less its error, so that a point at which the passes do not settle cannot seem the best.
