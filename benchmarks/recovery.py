@@ -21,13 +21,11 @@ SETTINGS = [
     "ranking(1, 0.7, ranker=rescaled)",
     "ranking(0.75, 0.3, ageing=exp(-age/1000))",
     "ranking(1.25, 0.5, ranker=rescaled, quality=lognormal(0, 1), ageing=exp(-age/2000))",
-    "ranking(2, 0.9)",
-    "ranking(1.5, 0.05, ranker=rescaled)",
+    "ranking(1, 0.1, quality=lognormal(0, 1), ageing=(100 + age)**-1.5)",
 ]
 NULLS = [
     "ranking(1, 0)",
-    "ranking(1, 0, quality=lognormal(0, 1), ageing=exp(-age/1000))",
-    "ranking(1, 0, quality=exponential(1))",
+    "ranking(1, 0, quality=exponential(1), ageing=(100 + age)**-1.5)",
 ]
 
 

@@ -9,7 +9,15 @@ from cyclopts import Parameter
 
 from .options import Flag, Format, Plot, Seed, picture, show
 
-_DECIMALS = {"alpha": 3, "beta": 3, "shape": 2, "memory": 0, "log_likelihood": 0, "behind": 1}
+_DECIMALS = {
+    "alpha": 3,
+    "beta": 3,
+    "shape": 2,
+    "memory": 0,
+    "power": 2,
+    "log_likelihood": 0,
+    "behind": 1,
+}
 
 
 @Parameter(name="*")

@@ -13,11 +13,11 @@ from .priors import SPREADS
 
 _BETAS = 1e-6, 1 - 1e-6  # at either end, one kind of link would be impossible
 _LOW, _HIGH = -0.01, 1.05  # ln L is nearer a quadratic in ln((β − low)/(high − β)) than in β
-_STRIDES = np.array([0.5, 1.0, 0.25, 1.0])  # the longest step in each parameter
+_STRIDES = np.array([0.5, 1.0, 0.25, 1.0, 0.4])  # the longest step in each parameter
 
 
 class Estimate(NamedTuple):
-    """The best model of a family. Its `values` are α, β, the prior's spread and the decay."""
+    """The best model of a family. Its `values` are those that `Likelihood` takes."""
 
     candidate: Candidate
     values: np.ndarray
@@ -28,19 +28,26 @@ class Estimate(NamedTuple):
         """θ, in nodes."""
         return n / math.expm1(self.values[3]) if self.values[3] > 0 else math.inf
 
+    @property
+    def power(self) -> float:
+        """γ in the ageing (1 + age/(γθ))^−γ, which is infinite for exp(−age/θ)."""
+        return 1 / self.values[4] if self.values[4] > 1e-3 else math.inf
+
     def model(self, history: History) -> Ranking:
         """The model itself."""
         alpha, beta, spread = (float(f"{round(value, 5):.4g}") for value in self.values[:3])
         pareto, memory = self.candidate.prior == "pareto", self.memory(history.n)
         quality = f"pareto({1 / spread:.4g})" if pareto else f"lognormal(0, {spread})"
         ageing = f"exp(-{1 / memory:.4g}*age)" if memory < math.inf else None
+        if ageing and self.power < math.inf:
+            ageing = f"(1 + {self.values[4] / memory:.4g}*age)**-{self.power:.4g}"
         ranker = self.candidate.ranker or "indegree"
         return Ranking(alpha, beta, history.links, ranker, quality, ageing=ageing)
 
 
 def _stretched(values: Any) -> np.ndarray:
-    alpha, beta, spread, decay = values
-    return np.array([alpha, math.log((beta - _LOW) / (_HIGH - beta)), spread, decay]) / _STRIDES
+    alpha, beta, *rest = values
+    return np.array([alpha, math.log((beta - _LOW) / (_HIGH - beta)), *rest]) / _STRIDES
 
 
 class Surface:
@@ -54,9 +61,10 @@ class Surface:
 
     def __init__(self, likelihood: Likelihood, candidate: Candidate, spread: bool = True) -> None:
         self.likelihood, self.candidate = likelihood, candidate
-        self._free = np.array([candidate.ranker is not None, True, spread, candidate.ageing])
-        decays = 0, math.log(likelihood.history.n / 2)
-        self._bounds = np.array([(0, 6), _BETAS, SPREADS[candidate.prior], decays]).T
+        ranked, ageing = candidate.ranker is not None, candidate.ageing
+        self._free = np.array([ranked, True, spread, ageing > 0, ageing > 1])
+        decays = 0, math.log(10 * likelihood.history.n)
+        self._bounds = np.array([(0, 6), _BETAS, SPREADS[candidate.prior], decays, (0, 4)]).T
         self._low, self._high = map(self._point, self._bounds)
 
     def _point(self, values: Any) -> np.ndarray:
@@ -70,7 +78,7 @@ class Surface:
 
     def _slope(self, point: np.ndarray, found: Evaluation) -> np.ndarray:
         beta = self._values(point)[1]
-        stretch = [1, (beta - _LOW) * (_HIGH - beta) / (_HIGH - _LOW), 1, 1]
+        stretch = [1, (beta - _LOW) * (_HIGH - beta) / (_HIGH - _LOW), 1, 1, 1]
         return (found.gradient * _STRIDES * stretch)[self._free]
 
     def _step(self, point: Any, slope: Any, curvature: Any, radius: float) -> tuple[Any, float]:

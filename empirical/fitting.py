@@ -160,7 +160,7 @@ def _by_likelihood(network: Network, history: History, seed: Any) -> Fit:
         {
             "ranker": own.candidate.ranker or "none",
             "prior": own.candidate.prior,
-            "ageing": own.candidate.ageing,
+            "ageing": own.candidate.ageing > 0,
         }
         | {
             "alpha": own.values[0] if own.candidate.ranker else math.nan,
@@ -169,6 +169,7 @@ def _by_likelihood(network: Network, history: History, seed: Any) -> Fit:
         | {
             "shape": own.values[2] ** (-1 if own.candidate.prior == "pareto" else 1),
             "memory": own.memory(history.n),
+            "power": own.power,
         }
         | {
             "log_likelihood": own.log_likelihood,
@@ -203,8 +204,9 @@ def fit(
     network : Network
     method : {"likelihood", "paper"}
         The default integrates each node's quality out over a prior. It chooses between the
-        indegree and rescaled rankers, a Pareto and a lognormal prior, and exponential ageing or
-        none. ``"paper"`` is Zhang et al.'s grid search, which is biased.
+        indegree and rescaled rankers, a Pareto and a lognormal prior, and ageing that is
+        exponential, a power law or absent. ``"paper"`` is Zhang et al.'s grid search, which is
+        biased.
     rng : int, SeedSequence or Generator, optional
     replicates : int
         The networks at each point of the paper's grid.

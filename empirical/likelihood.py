@@ -10,7 +10,6 @@ The exposure e_j is minus their derivative in q_j. As q̄ depends on itself, it 
 ln L is stationary in q̄ and e there, so its gradient in the parameters takes them as fixed.
 """
 
-import math
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -21,20 +20,24 @@ from scipy import special
 
 from ..simulate.parallel import checkpoint
 from . import node_kernels, step_kernels
+from .ageing import Ageing
 from .history import History
 from .priors import prior_table
-from .step_kernels import Links, Steps
+from .step_kernels import Links
 
 _MOST_PASSES = 15
 _RECALL = 8  # the secants that Anderson's acceleration keeps
 
 
 class Candidate(NamedTuple):
-    """A family of models. A `ranker` of None has α = 0, so that places do not matter."""
+    """A family of models. A `ranker` of None has α = 0, so that places do not matter.
+
+    `ageing` counts its parameters: none, the decay, or the decay and the bend.
+    """
 
     ranker: str | None
     prior: str
-    ageing: bool
+    ageing: int
 
 
 class Posterior(NamedTuple):
@@ -58,7 +61,7 @@ class Posterior(NamedTuple):
 
 
 class Evaluation(NamedTuple):
-    """ln L at one point, with its gradient in α, β, the prior's spread and the decay."""
+    """ln L at one point, with its gradient in α, β, the spread, the decay and the bend."""
 
     log_likelihood: float
     error: float  # about how much further passes would add
@@ -84,9 +87,9 @@ class Likelihood:
         self._t, targets = history.sources[history.usable], history.targets[history.usable]
         self.links, most = len(targets), np.bincount(self._t, minlength=n).max()
         self._links = Links(targets, *np.empty((6, self.links)))
-        self._steps = Steps(np.searchsorted(self._t, np.arange(n + 1)), *np.empty((2, n)))
+        self._starts = np.searchsorted(self._t, np.arange(n + 1))
         self._rules = _laguerre_rules(most)
-        self._work = np.empty((most + 2, step_kernels.RULE)), np.empty((2, n))
+        self._work = np.empty(most), np.empty((most + 2, step_kernels.RULE))
         starts = np.append(0, np.bincount(targets, minlength=n).cumsum())
         self._by_target = np.argsort(targets, kind="stable"), starts
         self._log_places = np.log(np.arange(1, n + 1))
@@ -103,33 +106,51 @@ class Likelihood:
         low, high = self.history.ties(ranker)[0].compress(self.history.usable, axis=1)
         step_kernels.share_places(self._links, self._t, low, high, tails)
 
-    def _pass(self, values: Any, ageing: Any, posterior: Posterior, state: Any) -> Any:
-        """One update of the state, with how sharply ln L depends on each of its numbers."""
-        checkpoint()
-        (quality, reliance), exposure = np.exp(state), posterior.exposure
-        links, steps, beta = self._links, self._steps, float(values[1])
-        height = step_kernels.expose(
-            links, steps, beta, ageing, quality, reliance, self._rules, exposure, *self._work
-        )
-        marginal, by_spread, mean = posterior.integrate(np.empty(0), links.inverse)
-        by_alpha, by_beta, by_rate, gain = step_kernels.differentiate(
-            links, steps, beta, ageing[1], quality, mean, reliance
-        )
-        by_decay = by_rate * math.exp(values[3]) / len(mean)
-        gradient = np.array([by_alpha, by_beta, by_spread, by_decay])
-        image = np.log([mean, reliance])
-        weights = np.sqrt([exposure * np.maximum(mean, quality), (1 - beta) * steps.tau * reliance])
-        error = float(np.square((image - state) * weights).sum())
-        # Less its error, so that a point at which the passes do not settle cannot seem the best.
-        height += marginal + float((exposure * quality).sum()) + gain - error
-        return Evaluation(height, error, gradient, image), weights
+    def _pass(self, beta: float, ageing: Ageing, posterior: Posterior, state: Any) -> Any:
+        """One update of the state, with how sharply ln L depends on each of its numbers.
 
-    def _prepare(self, candidate: Candidate, values: Any) -> tuple[np.ndarray, Posterior]:
-        n = self.history.n
-        self._rank(candidate.ranker, values[0])
-        ageing = np.exp(-np.minimum(math.expm1(values[3]) / n * np.arange(n), 150))
-        table = prior_table(candidate.prior, values[2])
-        return ageing, Posterior(self._links.share, *self._by_target, np.empty(n), table)
+        A step owes (1 − β)·τ·reliance of its draws to quality, so reliance is 1 on average.
+        """
+        checkpoint()
+        (quality, reliance), (sums, owed) = (
+            np.exp(state),
+            np.split(np.zeros((5, len(state[0]))), [3]),
+        )
+        newest = np.roll(quality, 1)  # no total is less, though a transform's rounding may say so
+        totals, *total_slopes = ageing.before(quality, slopes=True)
+        totals = np.maximum(totals, newest)
+        steps = self._links, self._starts, beta
+        height = step_kernels.expose(
+            *steps, ageing.by_age, quality, totals, self._rules, sums, *self._work
+        )
+        draws, chosen, held = (1 - beta) * sums[0], sums[1], sums[2]
+        expected, unexpected = ageing.after(np.array([draws, draws * (reliance - 1)]) / totals)
+        passed_over = np.maximum(expected - chosen, 0)
+        # A node that is nearly always chosen has little to hold its q down, and noise in the
+        # reliance would drive it far past where the linearisation holds.
+        exposure = posterior.exposure
+        exposure[:] = held + passed_over + np.maximum(unexpected, -passed_over / 2)
+        marginal, by_spread, mean = posterior.integrate(np.empty(0), self._links.inverse)
+
+        by_alpha, by_beta = step_kernels.differentiate(*steps, quality, owed)
+        by_ageing = (ageing.log_slopes * owed[1] - total_slopes * (owed[0] / totals)).sum(axis=1)
+        gradient = np.array([by_alpha, by_beta - owed[0].sum() / (1 - beta), by_spread, *by_ageing])
+        relied = np.maximum(np.divide(owed[0], draws, out=reliance.copy(), where=draws > 0), 1e-6)
+        image = np.log([mean, relied])
+        weights = np.sqrt([exposure * np.maximum(mean, quality), draws * relied])
+        error = float(np.square((image - state) * weights).sum())
+        # The bound is taken at the new means, and less its error, so that a point at which the
+        # passes do not settle cannot seem the best.
+        rise = np.maximum(ageing.before(mean), np.roll(mean, 1)) / totals
+        gains = exposure * quality + draws * reliance * (rise - 1) - owed[0] * np.log(rise)
+        return Evaluation(height + marginal + gains.sum() - error, error, gradient, image), weights
+
+    def _prepare(self, candidate: Candidate, values: Any) -> tuple[float, Ageing, Posterior]:
+        n, (alpha, beta, spread, decay, bend) = self.history.n, map(float, values)
+        self._rank(candidate.ranker, alpha)
+        table = prior_table(candidate.prior, spread)
+        posterior = Posterior(self._links.share, *self._by_target, np.empty(n), table)
+        return beta, Ageing(n, decay, bend, candidate.ageing > 0), posterior
 
     def _next(self, state: np.ndarray, image: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Anderson's next state. The secants outlast a call, as they change little between two."""
@@ -147,11 +168,11 @@ class Likelihood:
         state: Any = None,
         tolerance: Callable[[Evaluation], float] = lambda _: 1e-5,
     ) -> Evaluation:
-        """Evaluate at α, β, the spread, and the decay ln(1 + n/θ) for ageing exp(−age/θ).
+        """Evaluate at α, β, the prior's spread, and the decay and the bend of `Ageing`.
 
         The passes start from `state`, or from q̄ = 1, and end at the error that `tolerance` allows.
         """
-        one_pass = partial(self._pass, values, *self._prepare(candidate, values))
+        one_pass = partial(self._pass, *self._prepare(candidate, values))
         state = np.zeros((2, self.history.n)) if state is None else state
         (best, weights), damping = one_pass(state), 1.0
         for _ in range(_MOST_PASSES):
@@ -175,6 +196,6 @@ class Likelihood:
     def posterior(self, candidate: Candidate, values: Any, state: Any) -> tuple[Any, Posterior]:
         """Each node's mean quality, and its whole posterior."""
         state = self(candidate, values, state).state
-        ageing, posterior = self._prepare(candidate, values)
-        mean = np.exp(self._pass(values, ageing, posterior, state)[0].state[0])
+        beta, ageing, posterior = self._prepare(candidate, values)
+        mean = np.exp(self._pass(beta, ageing, posterior, state)[0].state[0])
         return mean, posterior._replace(share=posterior.share.copy())

@@ -20,40 +20,46 @@ _RANKERS = ("indegree", "rescaled", None)
 
 
 def penalised(estimate: Estimate, history: History) -> float:
-    """ln L, less Schwarz's penalty for α and for the rate of ageing."""
+    """ln L, less Schwarz's penalty for α and for each parameter of the ageing."""
     ranker, _, ageing = estimate.candidate
     optional = (ranker is not None) + ageing
     return estimate.log_likelihood - optional * math.log(len(history.targets)) / 2
 
 
 def _roughly(history: History, ranker: str | None, prior: str) -> list[Estimate]:
-    """A ranker and a prior, without ageing and with it.
+    """A ranker and a prior, under each kind of ageing.
 
     ln L can have two peaks. Hubs may owe their links to their place or to their quality, and a
     steep ranking that few follow can pass for a flat one that many do. So it may start again.
     """
     likelihood = Likelihood(history)
 
-    def climb(ageing: bool, start: Any, state: Any) -> Estimate:
+    def climb(ageing: int, start: Any, state: Any) -> Estimate:
         return Surface(likelihood, Candidate(ranker, prior, ageing)).maximise(start, state, _ROUGH)
 
-    start = [0, 0.05, 0.7, 0]
+    def with_others(known: Estimate) -> list[Estimate]:
+        found = [known]
+        for ageing in range(known.candidate.ageing + 1, 3):
+            if ageing < 2 or found[-1].values[3] > 0.3:  # without a decay there is nothing to bend
+                found.append(climb(ageing, found[-1].values, found[-1].state))
+        return found
+
+    start = [0, 0.05, 0.7, 0, 0]
     if ranker:  # with equal qualities first, so that the ranking explains all that it can
-        equal = Surface(likelihood, Candidate(ranker, prior, False), spread=False)
-        alpha, beta, *_ = equal.maximise([1, 0.7, 0, 0], None, 10 * _ROUGH).values
-        start = [alpha, beta, 0.4, 0]
-    plain = climb(False, start, None)
-    found = [plain, climb(True, plain.values, plain.state)]
+        equal = Surface(likelihood, Candidate(ranker, prior, 0), spread=False)
+        alpha, beta, *_ = equal.maximise([1, 0.7, 0, 0, 0], None, 10 * _ROUGH).values
+        start = [alpha, beta, 0.4, 0, 0]
+    found = with_others(climb(0, start, None))
     lead = max(found, key=lambda own: penalised(own, history))
-    (alpha, beta, spread, decay), ageing = lead.values, lead.candidate.ageing
-    starts = [[0, 0.5, 1.2]]
+    (alpha, beta, spread, *ageing), kind = lead.values, lead.candidate.ageing
+    starts = [[0, 0.5, 1.2]] * int(beta < 0.3)
     if ranker:
         starts = [[1.3, 0.04, spread]] * int(alpha < 0.7 or beta < 0.01)
         starts += [[alpha, 0.6, 0.8]] * int(alpha < 1.3 and beta > 0.92)  # where the spread is flat
-    others = [climb(ageing, [*start, decay], lead.state) for start in starts]
+    others = [climb(kind, [*start, *ageing], lead.state) for start in starts]
     other = max([lead, *others], key=lambda own: own.log_likelihood)
     if other.log_likelihood > lead.log_likelihood + _ROUGH:
-        return [other, climb(not ageing, other.values, other.state)]
+        return [climb(less, other.values, other.state) for less in range(kind)] + with_others(other)
     return found
 
 

@@ -25,14 +25,6 @@ class Links(NamedTuple):
     inverse: np.ndarray  # the posterior mean of p(1)/p(q)
 
 
-class Steps(NamedTuple):
-    """By step, which is by the node that arrives in it."""
-
-    start: np.ndarray  # of its links
-    total: np.ndarray  # Q, the aged quality of the nodes before it
-    tau: np.ndarray  # the mean number of draws that it takes to find distinct targets
-
-
 @vector_kernel
 def share_places(links: Links, times: Any, low: Any, high: Any, tails: Any) -> None:
     """φ and dφ/dα, from the `tails` of the sums of place^−α and of its derivative."""
@@ -109,27 +101,24 @@ def _distinctness(odds: Any, rules: Any, hold: Any, work: Any) -> float:
 @vector_kernel
 def expose(
     links: Links,
-    steps: Steps,
+    starts: Any,
     beta: float,
     ageing: Any,
     quality: Any,
-    reliance: Any,
+    totals: Any,
     rules: Any,
-    exposure: Any,
-    work: Any,
     sums: Any,
+    odds: Any,
+    work: Any,
 ) -> float:
-    """Σ ln C + Σ ln p(1), with each node's `exposure` and what `links` and `steps` need for it.
+    """Σ ln C + Σ ln p(1). It sets the links' `unit`, `share` and `slope`, and the rows of `sums`.
 
-    A step owes (1 − β)·τ·`reliance` of its draws to quality, so `reliance` is 1 on average.
+    Those are each step's τ, its mean number of draws; and over the steps that chose each node,
+    τ·unit and (τ − slope)·unit.
     """
-    height, product, total, ratio = 0.0, 1.0, 0.0, ageing[1]
-    chosen, odds = sums[0], sums[1]
-    for t in range(len(quality)):
-        steps.total[t], total = total, total * ratio + quality[t]
-        low, high, scale = steps.start[t], steps.start[t + 1], (1 - beta) / steps.total[t]
-        exposure[t] = chosen[t] = tau = 0.0
-        left = 1.0
+    height, product = 0.0, 1.0
+    for t in range(1, len(quality)):
+        low, high, scale, left = starts[t], starts[t + 1], (1 - beta) / totals[t], 1.0
         for link in range(low, high):
             node, by_place = links.target[link], beta * links.place[link]
             unit = links.unit[link] = scale * ageing[t - 1 - node]
@@ -138,56 +127,39 @@ def expose(
             links.share[link], product = unit / (by_place + unit), product * (by_place + unit)
             if not 1e-200 < product < 1e200:
                 height, product = height + math.log(product), 1.0
-        if high > low:
-            own, hold, stretch = odds[: high - low], links.slope[low:high], 1 / max(left, 1e-12)
-            for index in range(len(own)):
-                own[index] *= stretch
-            if len(own) > 1:
-                height += _distinctness(own, rules, hold, work) + len(own) * math.log(stretch)
-            else:
-                hold[0] = 1 / stretch
-            for index in range(len(own)):
-                tau += stretch * max(1 - hold[index] * own[index], 0.0)
-            for link in range(low, high):
-                node, surplus = links.target[link], links.slope[link] * stretch
-                exposure[node] += surplus * links.unit[link]
-                chosen[node] += tau * links.unit[link]
-                links.slope[link] = tau - surplus
-        steps.tau[t] = tau
-    expected = unexpected = 0.0
-    for t in range(len(quality) - 1, -1, -1):
-        passed_over = max(expected - chosen[t], 0.0)
-        # A node that is nearly always chosen has little to hold its q down, and noise in `reliance`
-        # would drive it far past where the linearisation holds.
-        exposure[t] += passed_over + max(unexpected, -passed_over / 2)
-        scale = (1 - beta) / steps.total[t] if t else 0.0
-        expected = expected * ratio + scale * steps.tau[t]
-        unexpected = unexpected * ratio + scale * steps.tau[t] * (reliance[t] - 1)
+        own, hold, stretch = odds[: high - low], links.slope[low:high], 1 / max(left, 1e-12)
+        for index in range(len(own)):
+            own[index], hold[index] = own[index] * stretch, left
+        if len(own) > 1:
+            height += _distinctness(own, rules, hold, work) + len(own) * math.log(stretch)
+        tau = 0.0
+        for index in range(len(own)):
+            tau += stretch * max(1 - hold[index] * own[index], 0.0)
+        sums[0, t] = tau
+        for link in range(low, high):
+            node, surplus = links.target[link], links.slope[link] * stretch
+            sums[1, node] += tau * links.unit[link]
+            sums[2, node] += surplus * links.unit[link]
+            links.slope[link] = tau - surplus
     return height + math.log(product)
 
 
 @vector_kernel
 def differentiate(
-    links: Links, steps: Steps, beta: float, ratio: float, quality: Any, mean: Any, reliance: Any
-) -> tuple[float, float, float, float]:
-    """The derivatives of ln L in α, β and the rate of ageing. It also updates `reliance`.
+    links: Links, starts: Any, beta: float, quality: Any, owed: Any
+) -> tuple[float, float]:
+    """The derivatives of ln L in α, and in β through the ranking's weight alone.
 
-    Last comes what the lower bound on ln L gains as `quality` moves to the new `mean`.
+    The rows of `owed` get the draws that are owed to quality, by step and by the target's age.
     """
-    by_alpha = by_beta = by_rate = gain = ages = moved = 0.0
+    by_alpha = by_beta = 0.0
     for t in range(len(quality)):
-        owed, expected = 0.0, (1 - beta) * steps.tau[t]
-        for link in range(steps.start[t], steps.start[t + 1]):
+        for link in range(starts[t], starts[t + 1]):
             node, unit, by_place = links.target[link], links.unit[link], beta * links.place[link]
             inverse = links.inverse[link] / (by_place + unit)
             by_alpha += (inverse + links.slope[link]) * beta * links.place_slope[link]
             by_beta += (inverse + links.slope[link]) * links.place[link]
             own = 1 - by_place * inverse + links.slope[link] * unit * quality[node]
-            owed, by_rate = owed + own, by_rate + own * (ages / steps.total[t] - (t - 1 - node))
-        if expected > 0:
-            rise = moved / steps.total[t]
-            gain += expected * reliance[t] * (rise - 1) - owed * math.log(rise)
-            reliance[t] = max(owed / expected, 1e-6)
-        by_beta -= owed / (1 - beta)
-        ages, moved = (ages + steps.total[t]) * ratio, moved * ratio + mean[t]
-    return by_alpha, by_beta, by_rate, gain
+            owed[0, t] += own
+            owed[1, t - 1 - node] += own
+    return by_alpha, by_beta

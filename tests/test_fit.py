@@ -39,6 +39,7 @@ def test_given_outdegrees_replay():
     [
         "1, 0.7, ranker=rescaled",
         "2, 0.9",
+        "1, 0.3, ageing=(20 + age)**-1.5",
         "1.5, 0.3, quality=lognormal(0, 1), ageing=exp(-age/400)",
     ],
 )
@@ -75,9 +76,10 @@ def with_giant(model, n=2000):
         lambda: simulate.grow("ranking(1, 0)", 2000, rng=1),
         lambda: simulate.grow("ranking(0, 0.5, quality=lognormal(0, 1))", 2000, rng=1),
         lambda: simulate.grow("ranking(1, 0, quality=exponential(1))", 2000, rng=1),
+        lambda: simulate.grow("ranking(1, 0, ageing=(20 + age)**-1.5)", 2000, rng=1),
         lambda: with_giant("ranking(1, 0)"),
     ],
-    ids=["no reliance", "flat ranking", "another prior", "a giant"],
+    ids=["no reliance", "flat ranking", "another prior", "slow ageing", "a giant"],
 )
 def test_no_effect_is_said(network):
     network = network()
@@ -118,9 +120,9 @@ def test_hard_networks_are_fitted(model, links):
 
 
 def test_a_model_that_does_not_fit_is_said(capsys):
-    sources = np.repeat(np.arange(3, 1000), 3)
-    lattice = np.column_stack([sources, sources - np.tile([1, 2, 3], 997)])
-    fit = empirical.fit(empirical.read(np.vstack([lattice, [[5, 5], [4, 3], [7, 9]]])), rng=1)
+    sources = np.repeat(np.arange(30, 1000), 3)
+    lattice = np.column_stack([sources, sources - np.tile([1, 10, 30], 970)])
+    fit = empirical.fit(empirical.read(np.vstack([lattice, [[5, 5], [40, 39], [7, 9]]])), rng=1)
     assert "does not resemble" in str(fit)
     assert "1 loops, 1 links to later nodes, 1 repeats" in capsys.readouterr().err
 

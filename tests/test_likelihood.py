@@ -19,7 +19,7 @@ def law_of(prior, spread):
     return stats.lognorm(spread, scale=np.exp(-(spread**2) / 2))
 
 
-def exact_log_likelihood(history, ranker, alpha, beta, memory, quality):
+def exact_log_likelihood(history, ranker, alpha, beta, ageing, quality):
     """For each row of qualities, by adding up every order in which a step's targets could come."""
     total = np.zeros(len(quality))
     for t in range(1, history.n):
@@ -35,7 +35,7 @@ def exact_log_likelihood(history, ranker, alpha, beta, memory, quality):
             for j in chosen
         ]
         phi = np.array([places[tie].mean() for tie in ties]) / places.sum()
-        aged = quality[:, :t] * np.exp(-np.arange(t)[::-1] / memory)
+        aged = quality[:, :t] * ageing(np.arange(t)[::-1])
         p = beta * phi + (1 - beta) * aged[:, chosen] / aged.sum(axis=1, keepdims=True)
         orders = p[:, list(itertools.permutations(range(len(chosen))))]
         total += np.log((orders / (1 - orders.cumsum(axis=2) + orders)).prod(axis=2).sum(axis=1))
@@ -53,21 +53,26 @@ def grown(model, most_links, quality=None):
 @pytest.mark.parametrize(("alpha", "beta"), [(0.5, 0.3), (1.3, 0.6), (3, 0.95)])
 def test_with_equal_qualities_the_likelihood_is_exact(ranker, alpha, beta):
     history = grown(models.Ranking(alpha, beta, ranker=ranker), 6)
-    found = Likelihood(history)(Candidate(ranker.word, "lognormal", True), [alpha, beta, 1e-6, 1])
-    exact = exact_log_likelihood(history, ranker, alpha, beta, N / np.expm1(1), np.ones((1, N)))
+    found = Likelihood(history)(Candidate(ranker.word, "lognormal", 1), [alpha, beta, 1e-6, 1, 0])
+    exact = exact_log_likelihood(
+        history, ranker, alpha, beta, lambda age: np.exp(-age * np.expm1(1) / N), np.ones((1, N))
+    )
     assert found.log_likelihood == pytest.approx(exact[0], abs=0.1)
 
 
 @pytest.mark.parametrize(
-    ("prior", "beta", "decay", "giant"),
-    [("pareto", 0.5, 0, 1), ("lognormal", 0.5, 1.5, 1), ("pareto", 0.05, 0, 60)],
+    ("prior", "beta", "rate", "giant"),
+    [("pareto", 0.5, 0, 1), ("lognormal", 0.5, 0.02, 1), ("pareto", 0.05, 0, 60)],
 )
-def test_the_likelihood_is_near_the_exact_one_with_quality_sampled_out(prior, beta, decay, giant):
-    law, rng, memory = law_of(prior, 0.5), np.random.default_rng(0), N / max(np.expm1(decay), 1e-12)
+def test_the_likelihood_is_near_the_exact_one_with_quality_sampled_out(prior, beta, rate, giant):
+    law, rng = law_of(prior, 0.5), np.random.default_rng(0)
     quality = law.rvs(N, rng)
     quality[80] *= giant
-    history = grown(models.Ranking(1, beta, ageing=f"exp(-age/{memory})"), 4, quality)
-    candidate, values = Candidate("indegree", prior, True), [1, beta, 0.5, decay]
+    history = grown(models.Ranking(1, beta, ageing=f"(1 + {rate}*age/2)**-2"), 4, quality)
+    candidate, values = (
+        Candidate("indegree", prior, 2 * bool(rate)),
+        [1, beta, 0.5, np.log1p(N * rate), 0.5],
+    )
     likelihood = Likelihood(history)
     # Importance sampling is right for any proposal. The fit's posterior is an efficient one.
     posterior = likelihood.posterior(candidate, values, None)[1]
@@ -80,19 +85,27 @@ def test_the_likelihood_is_near_the_exact_one_with_quality_sampled_out(prior, be
         tilt -= special.logsumexp(tilt, b=mass)
         picks = rng.choice(len(grid), 1000, p=mass * np.exp(tilt))
         draws[:, node], log_ratio = grid[picks], log_ratio - tilt[picks]
-    exact = exact_log_likelihood(history, models.Indegree(), 1, beta, memory, draws) + log_ratio
+    exact = (
+        exact_log_likelihood(
+            history, models.Indegree(), 1, beta, lambda age: (1 + rate * age / 2) ** -2.0, draws
+        )
+        + log_ratio
+    )
     gap = special.logsumexp(exact, b=1e-3) - likelihood(candidate, values).log_likelihood
     assert -0.2 < gap < 1.5  # ours is a lower bound
 
 
 @pytest.mark.parametrize(("ranker", "prior"), [("indegree", "pareto"), ("rescaled", "lognormal")])
 def test_the_gradient_is_the_slope_of_the_likelihood(ranker, prior):
-    likelihood, values = Likelihood(grown("ranking(1.3, 0.6)", 8)), np.array([1.1, 0.5, 0.6, 1])
+    likelihood, values = (
+        Likelihood(grown("ranking(1.3, 0.6)", 8)),
+        np.array([1.1, 0.5, 0.6, 1, 0.5]),
+    )
 
     def at(values):
-        return likelihood(Candidate(ranker, prior, True), values, None, lambda _: 1e-9)
+        return likelihood(Candidate(ranker, prior, 2), values, None, lambda _: 1e-9)
 
-    rises = [at(values + d).log_likelihood - at(values - d).log_likelihood for d in np.eye(4) / 1e3]
+    rises = [at(values + d).log_likelihood - at(values - d).log_likelihood for d in np.eye(5) / 1e3]
     np.testing.assert_allclose(at(values).gradient, np.array(rises) / 2e-3, rtol=1e-3, atol=0.05)
 
 
@@ -119,16 +132,18 @@ def test_a_nodes_integral_holds_from_no_links_to_a_giants(prior, spread, links, 
 def test_the_gradient_holds_next_to_full_reliance():
     likelihood, family = (
         Likelihood(grown("ranking(0.3, 1)", 8)),
-        Candidate("indegree", "pareto", False),
+        Candidate("indegree", "pareto", 0),
     )
-    near, nearer = (likelihood(family, [0.3, 1 - gap, 0.4, 0]).gradient[1] for gap in (1e-4, 1e-6))
+    near, nearer = (
+        likelihood(family, [0.3, 1 - gap, 0.4, 0, 0]).gradient[1] for gap in (1e-4, 1e-6)
+    )
     assert nearer == pytest.approx(near, abs=0.5)
 
 
 def test_draws_follow_the_posterior():
     likelihood = Likelihood(grown("ranking(1, 0.3)", 8))
     mean, posterior = likelihood.posterior(
-        Candidate("indegree", "lognormal", False), [1, 0.3, 0.7, 0], None
+        Candidate("indegree", "lognormal", 0), [1, 0.3, 0.7, 0, 0], None
     )
     rng = np.random.default_rng(0)
     draws = np.array([posterior.draw(rng) for _ in range(1000)])
