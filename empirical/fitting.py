@@ -14,9 +14,11 @@ from ..models.checks import suggest, whole_number
 from ..models.results import COLOURS, Result, new_axes, stacked
 from ..simulate import Network, replicate_seed
 from ..simulate.degrees import plot_ccdf
-from ..simulate.parallel import run_all
+from ..simulate.growth import require_memory
+from ..simulate.parallel import cores, run_all
 from ..simulate.streams import Purpose, generator, seed_of
 from . import paper_method, selection
+from .estimation import Estimate
 from .history import FIRST_STEP, History
 from .likelihood import Likelihood, Posterior
 
@@ -151,32 +153,30 @@ def _resemblance(history: History, traits: list[dict[str, float]]) -> pd.DataFra
     return pd.DataFrame(columns | {"alike": alike}).rename_axis("trait").reset_index()
 
 
+def _row(own: Estimate, best: Estimate, history: History) -> dict[str, Any]:
+    (ranker, prior, ageing), (alpha, beta, spread, *_) = own.candidate, own.values
+    return {
+        "ranker": ranker or "none",
+        "prior": prior,
+        "ageing": ageing > 0,
+        "alpha": alpha if ranker else math.nan,
+        "beta": round(beta, 5),
+        "shape": 1 / spread if prior == "pareto" else spread,
+        "memory": own.memory(history.n),
+        "power": own.power,
+        "log_likelihood": own.log_likelihood,
+        "behind": selection.penalised(best, history) - selection.penalised(own, history),
+    }
+
+
 def _by_likelihood(network: Network, history: History, seed: Any) -> Fit:
+    n, links, threads = history.n, len(history.targets), min(cores(), selection.RESAMPLES)
+    require_memory(n, 500.0 * n + 80 * links + threads * (900 * n + 120 * links))
     history, estimates = selection.candidates(network, history)
     best = estimates[0]
     effect = best.candidate.ranker is not None
     intervals, traits = selection.resample(history, best, seed)
-    rows = [
-        {
-            "ranker": own.candidate.ranker or "none",
-            "prior": own.candidate.prior,
-            "ageing": own.candidate.ageing > 0,
-        }
-        | {
-            "alpha": own.values[0] if own.candidate.ranker else math.nan,
-            "beta": round(own.values[1], 5),
-        }
-        | {
-            "shape": own.values[2] ** (-1 if own.candidate.prior == "pareto" else 1),
-            "memory": own.memory(history.n),
-            "power": own.power,
-        }
-        | {
-            "log_likelihood": own.log_likelihood,
-            "behind": selection.penalised(best, history) - selection.penalised(own, history),
-        }
-        for own in estimates
-    ]
+    rows = [_row(own, best, history) for own in estimates]
     quality, posterior = Likelihood(history).posterior(best.candidate, best.values, best.state)
     outcome = intervals, pd.DataFrame(rows), quality, effect, _resemblance(history, traits)
     return Fit(best.model(history), seed, "likelihood", *outcome, history, posterior)

@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import oracle
@@ -125,6 +126,13 @@ def test_a_model_that_does_not_fit_is_said(capsys):
     fit = empirical.fit(empirical.read(np.vstack([lattice, [[5, 5], [40, 39], [7, 9]]])), rng=1)
     assert "does not resemble" in str(fit)
     assert "1 loops, 1 links to later nodes, 1 repeats" in capsys.readouterr().err
+
+
+def test_a_fit_too_large_for_memory_is_refused(monkeypatch):
+    network = simulate.grow("ranking(1, 0.5, links=1)", 200_000, rng=1)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1e8))
+    with pytest.raises(ValueError, match="of memory is free"):
+        empirical.fit(network)
 
 
 def test_the_papers_method_takes_the_least_error_on_its_grid():
