@@ -1,21 +1,39 @@
 """Running replicates on threads, in a way that Ctrl-C can stop."""
 
-import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeVar
+
+from ..models.checks import whole_number
+from .machine import cores
+
+MAX_WORKERS = 100_000  # beyond any cluster, so a larger number is a slip
 
 T = TypeVar("T")
 _thread = threading.local()
 _bars: list[Any] = []
+_default_workers: ContextVar[int | None] = ContextVar("default_workers", default=None)
 
 
-def cores() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def worker_count(workers: int | None) -> int:
+    """The number asked for, checked, or else the default: one for each core."""
+    if workers is None:
+        return _default_workers.get() or cores()
+    return whole_number("workers", workers, 1, MAX_WORKERS)
+
+
+@contextmanager
+def default_workers(workers: int | None) -> Iterator[None]:
+    """Set the threads for all work in this block that does not choose its own number."""
+    token = _default_workers.set(worker_count(workers))
+    try:
+        yield
+    finally:
+        _default_workers.reset(token)
 
 
 def checkpoint() -> None:
@@ -36,7 +54,7 @@ def threads(workers: int | None = None) -> Iterator[ThreadPoolExecutor]:
     """A pool whose running work is abandoned at its next slice when the block is left."""
     stop = threading.Event()
     pool = ThreadPoolExecutor(
-        workers or cores(), initializer=lambda: setattr(_thread, "stop", stop)
+        worker_count(workers), initializer=lambda: setattr(_thread, "stop", stop)
     )
     try:
         yield pool
