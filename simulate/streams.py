@@ -32,6 +32,8 @@ def seed_of(rng: Any) -> Seed:
         return int(rng.entropy) if plain else rng  # pyright: ignore[reportArgumentType]
     if rng is None or isinstance(rng, np.random.Generator | np.random.BitGenerator):
         return int(np.random.default_rng(rng).integers(2**63))
+    if isinstance(rng, np.random.RandomState):
+        return int(rng.randint(2**63, dtype=np.int64))
     if isinstance(rng, list | tuple | np.ndarray):
         return np.random.SeedSequence(rng)
     return whole_number("the seed", rng, 0)
