@@ -4,6 +4,9 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
+from . import status
+from .output import safe_printing
+
 HELP = """Growing networks: derive the theory, solve it, simulate it, and check that they agree.
 
 Models:
@@ -37,7 +40,8 @@ EXAMPLES = """Examples:
   netgrowth grow "directed(p=0.2, alpha=power(2), beta=1)" --n 1e6 --out edges.csv
   netgrowth validate "multiplicative(zeta=uniform(0,1))" --plot check.png
 
-Exit status: 0 done or agrees, 1 disagrees, 2 bad input, 3 inconclusive.
+Exit status: 0 done or agrees, 1 disagrees, 2 bad input, 3 inconclusive,
+70 a fault in netgrowth.
 """
 
 
@@ -56,9 +60,8 @@ def commands() -> list[Callable[..., int | None]]:
     return [solve, derive, grow, validate, sweep, fit, reproduce]
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command, and return its exit status."""
-    from cyclopts import App, CycloptsError
+def _dispatch(arguments: Sequence[str] | None) -> int:
+    from cyclopts import App
 
     app = App(
         name="netgrowth",
@@ -69,30 +72,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     for command in commands():
         app.command(command, help_epilogue="")
-    try:
-        command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)
-        status = command(*bound.args, **bound.kwargs) or 0
-        sys.stdout.flush()
-    except BrokenPipeError:  # the reader, such as head, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    except (CycloptsError, ValueError, TypeError, OSError, ImportError) as error:
-        print("netgrowth:", " ".join(str(error).split()), file=sys.stderr)
-        return 2
-    except MemoryError:
-        print("netgrowth: out of memory. Use a smaller n.", file=sys.stderr)
-        return 2
-    except (KeyboardInterrupt, RuntimeError) as error:
-        if not isinstance(error, KeyboardInterrupt) and str(error) != "Query interrupted":  # DuckDB
-            raise
-        print("netgrowth: stopped.", file=sys.stderr)
-        return 130
-    return status
+    command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)
+    return command(*bound.args, **bound.kwargs) or status.DONE
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    with safe_printing():
+        try:
+            try:
+                return _dispatch(arguments)
+            finally:
+                sys.stdout.flush()  # here, a failure to write the results can still be reported
+        except (Exception, KeyboardInterrupt) as error:
+            return status.report(error)
 
 
 def run() -> None:
     """The installed command."""
-    status = main()
-    if status == 130:  # files are whole by now, and a thread may be busy compiling
-        os._exit(status)
-    sys.exit(status)
+    outcome = main()
+    if outcome == status.STOPPED:  # files are whole by now, and a thread may be busy compiling
+        os._exit(outcome)
+    sys.exit(outcome)
