@@ -10,11 +10,52 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from . import status
 from .observed import Reading, observed
-from .options import Flag, Format, ModelText, Nodes, Plot, Seed, Vary, picture, show, varied
+from .options import (
+    Count,
+    Flag,
+    Format,
+    ModelText,
+    Plot,
+    Seed,
+    Vary,
+    Whole,
+    picture,
+    show,
+    varied,
+)
+from .output import tell
 
-Workers = Annotated[int | None, Parameter(help="Threads to use; by default one for each core.")]
-Scheduler = Annotated[str | None, Parameter(help="Run on the Dask cluster at this address.")]
+Workers = Annotated[
+    Count,
+    Parameter(help="Threads to use; by default one for each core, or all that a cluster has."),
+]
+Scheduler = Annotated[str | None, Parameter(help="Run sweeps on the Dask cluster at this address.")]
+
+_USUAL_NODES = 10_000
+
+
+@contextmanager
+def _failed_points_told() -> Iterator[None]:
+    """Show each warning in one line. If a fault of ours failed a point, raise it at the end."""
+    from ..simulate import FailedPoint
+
+    faults: list[BaseException] = []
+
+    def show_warning(warning: Warning | str, *_: object) -> None:
+        tell(warning)
+        cause = warning.__cause__ if isinstance(warning, FailedPoint) else None
+        if cause and not status.is_bad_input(cause):
+            faults.append(cause)
+
+    with warnings.catch_warnings(action="always", category=FailedPoint):
+        warnings.showwarning = show_warning
+        try:
+            yield
+        finally:
+            if faults:
+                raise faults[0]
 
 
 @contextmanager
@@ -24,9 +65,15 @@ def _pool(workers: int | None, scheduler: str | None) -> Iterator[dict[str, Any]
         return
     from ..simulate.exports import optional
 
-    with optional("distributed", "dask").Client(scheduler, timeout=10) as client:
-        threads = max(sum(client.nthreads().values()), 1)
-        yield {"workers": workers or threads, "executor": client.get_executor(pure=False)}
+    distributed = optional("distributed", "dask")
+    try:
+        client = distributed.Client(scheduler, timeout=10)
+    except ValueError as error:
+        raise ValueError(f"--scheduler is an address such as tcp://HOST:8786. {error}") from None
+    with client:
+        if workers is None:
+            workers = max(sum(client.nthreads().values()), 1)
+        yield {"workers": workers, "executor": client.get_executor(pure=False)}
 
 
 def sweep(
@@ -34,8 +81,8 @@ def sweep(
     /,
     *,
     vary: Vary = None,
-    n: Nodes = 10_000,
-    replicates: Nodes = 10,
+    n: Count = None,
+    replicates: Whole = 10,
     seed: Seed = None,
     store: Path | None = None,
     workers: Workers = None,
@@ -54,6 +101,8 @@ def sweep(
 
     Parameters
     ----------
+    n
+        The number of nodes, such as 5000 or 1e6; by default 1e4.
     replicates
         The networks at each point.
     store
@@ -61,23 +110,38 @@ def sweep(
     rows
         Show a row for each network, not means and errors. CSV and JSON always do.
     show_measure
-        The column to plot; by default the first.
+        The column that --plot draws; by default the first.
     """
     from .. import simulate
+    from ..models import parse
+    from ..models.checks import suggest
+    from ..simulate.files import check_outputs
     from ..simulate.summaries import columns_of
 
-    grid, save = varied(vary), picture(plot)
+    grid = varied(vary)
+    save = picture(plot)
+    check_outputs([plot], inputs=[store])
     if plot and len(grid) not in (1, 2):
         raise ValueError("--plot draws over one or two names. Give --vary once or twice.")
-    with _pool(workers, scheduler) as pool, warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_: print("netgrowth:", message, file=sys.stderr)
-        table = simulate.sweep(model, n, grid, replicates, seed, store=store, **pool)
-    show(table if rows or format in ("csv", "json") else simulate.summarise(table), format, 5)
-    print(f"{replicates} replicates of {n:,} nodes, seed {table.attrs['seed']}", file=sys.stderr)
+    if show_measure is not None and not plot:
+        raise ValueError("--measure chooses the column to draw. Give --plot as well.")
+    size_varies = "n" in grid and "n" not in parse(model).names
+    if size_varies and n is not None:
+        tell("--vary n sets the sizes, in place of --n.")
+    n = _USUAL_NODES if n is None else n
+
+    with _failed_points_told():
+        with _pool(workers, scheduler) as pool:
+            table = simulate.sweep(model, n, grid, replicates, seed, store=store, **pool)
+        show(table if rows or format in ("csv", "json") else simulate.summarise(table), format, 5)
+    size = "each size" if size_varies else f"{n:,} nodes"
+    print(f"{replicates} replicates of {size}, seed {table.attrs['seed']}", file=sys.stderr)
 
     def draw(ax: Any) -> None:
         names, measures = columns_of(table)
-        value = show_measure or measures[0]
+        value = measures[0] if show_measure is None else show_measure
+        if value not in measures:
+            raise ValueError(f"There is no measure {value!r}. {suggest(value, measures)}")
         if len(names) == 2 and all(table[name].dtype.kind in "if" for name in names):
             simulate.plot_heat_map(table, names[0], names[1], value, ax)
         else:
@@ -85,7 +149,7 @@ def sweep(
             simulate.plot_curve(table, x, value, by[0] if by else None, ax)
 
     save(SimpleNamespace(plot=draw))
-    return 2 if "error" in table else 0
+    return status.BAD_INPUT if "error" in table else status.DONE
 
 
 def reproduce(
@@ -93,7 +157,7 @@ def reproduce(
     out: Path = Path("results"),
     quick: Flag = False,
     list_names: Annotated[Flag, Parameter(name="--list")] = False,
-    seed: int = 1,
+    seed: Whole = 1,
     network: Path | None = None,
     reading: Reading | None = None,
     workers: Workers = None,
@@ -113,29 +177,38 @@ def reproduce(
     out
         The folder. A run that is stopped carries on from what is there.
     quick
-        Use a fortieth of the papers' replicates.
+        Use a fortieth of the papers' replicates. It never replaces a full run's results.
     list_names
-        Only list the names.
+        Only list the names, and write nothing.
+    seed
+        The seed of every simulation. Full runs with different seeds need different folders.
     network
         An edge file, for which to draw zhang-6. The paper's own data are not public.
     """
     from ..validation import reproduction
 
+    if reading not in (None, Reading()) and not network:
+        raise ValueError("Options such as --nodes say how to read --network. Give that as well.")
+    if network and names and "zhang-6" not in map(str.lower, names):
+        raise ValueError("--network serves only zhang-6. Add that name, or leave --network out.")
     if list_names:
-        show(
-            [
-                {"name": name, "shows": own.caption}
-                for name, own in reproduction.catalogue().items()
-            ],
-            "table",
-        )
+        if names or network:
+            raise ValueError("--list shows every name, and draws nothing. Give it alone.")
+        figures = reproduction.catalogue().items()
+        show([{"name": name, "shows": figure.caption} for name, figure in figures], "table")
         return
-    own = {}
+    supplied = {}
     if network:
         from .. import empirical
         from ..empirical.counterfactuals import figure_6
 
         data = observed(network, reading)
-        own["zhang-6"] = lambda runs: figure_6(data, empirical.fit(data, rng=seed), runs.count(100))
-    with _pool(workers, scheduler) as pool:
-        print(*reproduction.reproduce(names, out, quick, seed, supplied=own, **pool), sep="\n")
+        supplied["zhang-6"] = lambda runs: figure_6(
+            data, empirical.fit(data, rng=seed), runs.count(100)
+        )
+    inputs = [network, reading.nodes if reading else None]
+    with _failed_points_told(), _pool(workers, scheduler) as pool:
+        written = reproduction.reproduce(
+            names, out, quick, seed, supplied=supplied, inputs=inputs, **pool
+        )
+    print(*written, sep="\n")

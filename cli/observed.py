@@ -93,14 +93,12 @@ def fit(
         Save the node table here, with each node's estimated quality.
     """
     from .. import empirical
-    from ..simulate.exports import check_paths, write_tables
+    from ..simulate.exports import check_table_names, write_tables
+    from ..simulate.files import check_outputs
 
     save = picture(plot)
-    if quality:
-        check_paths(quality, None)
-        inputs = [path.resolve() for path in (edges, reading and reading.nodes) if path]
-        if quality.resolve() in inputs:
-            raise ValueError(f"--quality would overwrite the input {quality}. Name another file.")
+    check_table_names(quality)
+    check_outputs([quality, plot], inputs=[edges, reading.nodes if reading else None])
     network = observed(edges, reading)
     result = empirical.fit(network, method, seed)
     if quality:
@@ -115,8 +113,8 @@ def fit(
         print(result, file=sys.stderr)
         best = {
             f"{name}_{end}": x
-            for name, own in result.intervals.items()
-            for end, x in zip(("low", "high"), own, strict=True)
+            for name, interval in result.intervals.items()
+            for end, x in zip(("low", "high"), interval, strict=True)
         }
         rows = [row for table in tables for row in table.to_dict("records")]
         show(

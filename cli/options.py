@@ -1,16 +1,29 @@
 """The arguments that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from cyclopts import Parameter
+from cyclopts import Parameter, Token
+
+from .output import print_as
+
+_MAX_DIGITS = 1000  # far more than any seed has; writing out 1e999999999 would fill the memory
 
 
-def whole(_: type, tokens: Any) -> Any:
-    """Read 1e6 as a count. The library refuses one that is not whole, where Cyclopts rounds."""
-    number = float(tokens[0].value)
-    return int(number) if number.is_integer() else number
+def whole(_: type, tokens: Sequence[Token]) -> int:
+    """Read a whole number such as 1e6 exactly. Cyclopts would round 1.5, and floats a long seed."""
+    text = tokens[0].value
+    try:
+        number = Decimal(text)
+    except InvalidOperation:
+        number = Decimal("nan")
+    if not number.is_finite() or number != number.to_integral_value():
+        raise ValueError(f"Give a whole number, such as 20 or 1e6, not {text}.")
+    if number.adjusted() >= _MAX_DIGITS:
+        raise ValueError(f"A number is limited to {_MAX_DIGITS:,} digits.")
+    return int(number)
 
 
 ModelText = Annotated[str, Parameter(help="A model in its text form; see netgrowth --help.")]
@@ -18,8 +31,9 @@ Format = Annotated[
     Literal["table", "json", "csv", "markdown", "latex"], Parameter(help="The form of the output.")
 ]
 Nodes = Annotated[int, Parameter(converter=whole, help="The number of nodes, such as 5000 or 1e6.")]
+Whole = Annotated[int, Parameter(converter=whole)]
 Count = Annotated[int | None, Parameter(converter=whole)]
-Seed = Annotated[int | None, Parameter(help="Repeats a run. Without it one is drawn and shown.")]
+Seed = Annotated[Count, Parameter(help="Repeats a run. Without it one is drawn and shown.")]
 Vary = Annotated[
     list[str] | None,
     Parameter(
@@ -74,14 +88,12 @@ def _expand(item: str) -> list[Any]:
 
 
 def picture(path: Path | None) -> Callable[..., None]:
-    """A function that saves results' pictures side by side. A bad path is refused now."""
+    """A function that saves results' pictures side by side. A bad ending is refused now."""
     if path is None:
         return lambda *results: None
     if path.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise ValueError(f"A picture's name must end in .png, .pdf or .svg, but got {path}.")
-    from ..simulate.files import check_writable, replacing
-
-    check_writable(path)
+    from ..simulate.files import replacing
 
     def save(*results: Any) -> None:
         from matplotlib.figure import Figure
@@ -90,7 +102,7 @@ def picture(path: Path | None) -> Callable[..., None]:
         for number, result in enumerate(results, 1):
             result.plot(figure.add_subplot(1, len(results), number))
         with replacing(path) as draft:
-            figure.savefig(draft, dpi=150)
+            figure.savefig(draft, format=path.suffix[1:].lower(), dpi=150)
 
     return save
 
@@ -99,4 +111,5 @@ def show(rows: Any, format: Any, digits: int = 10) -> None:
     """Print a DataFrame or a list of rows."""
     from ..models.formats import render
 
-    print(render(rows if isinstance(rows, list) else rows.to_dict("records"), format, digits))
+    records = rows if isinstance(rows, list) else rows.to_dict("records")
+    print_as(render(records, format, digits), format)

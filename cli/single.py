@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
+from . import status
 from .options import Count, Format, ModelText, Nodes, Plot, Seed, Vary, picture, show, varied
-
-EXIT = {"agrees": 0, "disagrees": 1, "inconclusive": 3}
+from .output import print_as
 
 
 def solve(
@@ -59,7 +59,7 @@ def derive(model: ModelText, /, *, format: Format = "table") -> None:
         ]
         show(rows, format)
     else:
-        print(derivation if format == "table" else getattr(derivation, format)())
+        print_as(str(derivation) if format == "table" else getattr(derivation, format)(), format)
 
 
 def grow(
@@ -85,17 +85,18 @@ def grow(
     out
         Save the edges here: .csv, .tsv, .txt, any of those with .gz, or .parquet.
     nodes
-        Save the node table here too.
+        Save the node table here too. It needs --out.
     """
     from .. import simulate
-    from ..simulate.exports import check_paths
+    from ..simulate.exports import check_table_names
+    from ..simulate.files import check_outputs
     from ..simulate.measures import summary_measures
 
     if nodes and not out:
         raise ValueError("--nodes saves the node table beside the edges. Give --out as well.")
-    if out:
-        check_paths(out, nodes)
+    check_table_names(out, nodes)
     save = picture(plot)
+    check_outputs([out, nodes, plot])
     network = simulate.grow(model, n, seed)
     if out:
         network.write(out, nodes)
@@ -132,9 +133,11 @@ def validate(
         Take the theory from this model instead.
     """
     from .. import validation
+    from ..simulate.files import check_outputs
     from ..validation.verdicts import worst
 
     save = picture(plot)
+    check_outputs([plot])
     results = validation.checks(model, n, replicates, seed, against)
     save(*results)
     rows = []
@@ -149,4 +152,4 @@ def validate(
             print(result, file=sys.stderr)
     if rows:
         show(rows, format)
-    return EXIT[worst(*(result.verdict for result in results))]
+    return status.OF_VERDICT[worst(*(result.verdict for result in results))]

@@ -1,15 +1,15 @@
 """A network in other libraries' types, and in files."""
 
 import importlib
+from collections.abc import Iterable
 from contextlib import ExitStack
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..models.formats import FORMULA, inert
-from .files import check_writable, replacing
+from .files import FileName, check_outputs, replacing
 
 if TYPE_CHECKING:
     from .network import Network
@@ -64,7 +64,7 @@ def to_scipy(network: "Network") -> Any:
     return matrix if network.directed else matrix + matrix.T
 
 
-def table_format(path: str | PathLike[str]) -> dict[str, Any]:
+def table_format(path: FileName) -> dict[str, Any]:
     """DuckDB's options for the format that a file's name asks for; none for Parquet."""
     name = Path(path).name.lower()
     separator = _SEPARATORS.get(Path(name.removesuffix(".gz")).suffix)
@@ -78,20 +78,21 @@ def table_format(path: str | PathLike[str]) -> dict[str, Any]:
     return {}
 
 
-def check_paths(path: str | PathLike[str], nodes: str | PathLike[str] | None) -> None:
-    """Refuse names that `write` could not use."""
-    for name in (path, nodes) if nodes else (path,):
-        table_format(name)
-        check_writable(name)
-    if nodes and Path(nodes).resolve() == Path(path).resolve():
-        raise ValueError(f"The edges and the nodes cannot both go to {path}. Give two names.")
+def check_table_names(*paths: FileName | None) -> None:
+    """Refuse, before a long run, a name that asks for no format. None is a file not asked for."""
+    for path in paths:
+        if path is not None:
+            table_format(path)
 
 
-def write(network: "Network", path: str | PathLike[str], nodes: str | PathLike[str] | None) -> None:
-    """See `Network.write`."""
+def write(
+    network: "Network", path: FileName, nodes: FileName | None, inputs: Iterable[FileName] = ()
+) -> None:
+    """See `Network.write`. `inputs` are the files that the network was read from."""
     import pandas as pd
 
-    check_paths(path, nodes)
+    check_table_names(path, nodes)
+    check_outputs([path, nodes], inputs)
     tables = [
         (path, pd.DataFrame(_named_ends(network).T, columns=["source", "target"], copy=False))
     ]

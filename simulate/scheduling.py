@@ -2,6 +2,7 @@
 
 import pickle
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import (
@@ -18,10 +19,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..models import Model
+from ..models.functions import display_name
+from ..models.identity import Unidentifiable, digest
+from ..models.naming import python_parts
 from .growth import grow
 from .streams import Seed, replicate_seed
 
 _BATCH_SECONDS = 0.1
+_confirmed: set[str] = set()  # digests that this process has already found to be its own
 
 
 class Job(NamedTuple):
@@ -31,6 +36,42 @@ class Job(NamedTuple):
     n: int
     seed: Seed
     measure: Callable[..., Any]
+    digests: tuple[str, ...] = ()  # of `user_code` where the sweep began, for a worker to confirm
+
+    @property
+    def user_code(self) -> list[object]:
+        """The measure, and the Python objects in the model."""
+        return [self.measure, *python_parts(self.model)]
+
+
+def with_digests(jobs: list[Job]) -> list[Job]:
+    """The jobs, made so that another process refuses them if its copy of the code differs."""
+    shared = {id(code): code for job in jobs for code in job.user_code}
+    digests = {key: digest(code) for key, code in shared.items()}
+    return [
+        job._replace(digests=tuple(digests[id(code)] for code in job.user_code)) for job in jobs
+    ]
+
+
+def _differs(code: object, expected: str) -> bool:
+    try:
+        return digest(code) != expected
+    except Unidentifiable:  # a library's object, such as scipy.stats.norm, has arrived as a copy
+        return False
+
+
+def _received(message: bytes) -> Job:
+    """A job from another process. This one has imported the user's modules for itself."""
+    job: Job = pickle.loads(message)
+    for expected, code in zip(job.digests, job.user_code, strict=False):
+        if expected not in _confirmed and _differs(code, expected):
+            raise ValueError(
+                f"In a worker, {display_name(code)} has other code or reads other globals than "
+                "here. Set them in the module's file and start new workers, or use threads. If "
+                "the difference is meant, give it a name with models.named."
+            )
+        _confirmed.add(expected)
+    return job
 
 
 class Batch(NamedTuple):
@@ -39,6 +80,7 @@ class Batch(NamedTuple):
     rows: dict[int, dict[str, Any]]
     errors: dict[int, str]
     seconds: float
+    cause: Exception | None = None  # the first error itself, unless it was in another process
 
 
 def describe(error: BaseException) -> str:
@@ -60,8 +102,10 @@ def _row(measured: Any) -> dict[str, Any]:
 
 def run_batch(job: Job | bytes, replicates: list[int]) -> Batch:
     """Grow and measure. This is what a worker runs."""
-    start, rows, errors = time.perf_counter(), {}, {}
-    model, n, seed, measure = job if isinstance(job, Job) else pickle.loads(job)
+    start = time.perf_counter()
+    rows, errors = {}, {}
+    cause = None
+    model, n, seed, measure, _ = job if isinstance(job, Job) else _received(job)
     for replicate in replicates:
         try:
             rows[replicate] = _row(measure(grow(model, n, replicate_seed(seed, replicate))))
@@ -69,7 +113,10 @@ def run_batch(job: Job | bytes, replicates: list[int]) -> Batch:
             raise
         except Exception as error:  # the user's measure or ranker may raise anything
             errors[replicate] = describe(error)
-    return Batch(rows, errors, time.perf_counter() - start)
+            if cause is None and isinstance(job, Job):  # an error may not survive pickling
+                traceback.clear_frames(error.__traceback__)  # they hold the network
+                cause = error
+    return Batch(rows, errors, time.perf_counter() - start, cause)
 
 
 def schedule(
@@ -81,7 +128,7 @@ def schedule(
     """
     import cloudpickle
 
-    queue = deque((index, deque(own)) for index, own in enumerate(missing) if own)
+    queue = deque((index, deque(wanted)) for index, wanted in enumerate(missing) if wanted)
     running: dict[Future[Batch], tuple[int, list[int]]] = {}
     each, left = _BATCH_SECONDS, sum(map(len, missing))
     try:

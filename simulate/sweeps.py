@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from ..models import Model
 from ..models.checks import MAX_NODES, whole_number
 from ..models.model import as_model, grid, label
-from ..models.naming import identity
+from ..models.naming import identities, identity
 from ..models.results import package_version
 from . import parallel
 from .measures import summary_measures
-from .scheduling import Job, describe, schedule
-from .store import open_store
+from .scheduling import Job, describe, schedule, with_digests
+from .store import beside, open_store
 from .streams import seed_of
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ MAX_ROWS = 100_000_000
 
 
 class FailedPoint(UserWarning):
-    """Some networks of a sweep could not be grown or measured."""
+    """Some networks of a sweep could not be grown or measured. `__cause__` has the error."""
 
 
 class _Point:
@@ -50,10 +50,12 @@ class _Point:
             self.model
         )
 
-    def fail(self, errors: dict[int, str]) -> None:
+    def fail(self, errors: dict[int, str], cause: Exception | None) -> None:
         if errors and not self.errors:
             first = next(iter(errors.values()))
-            warnings.warn(f"The point {self} failed. {first}", FailedPoint, stacklevel=3)
+            warning = FailedPoint(f"The point {self} failed. {first}")
+            warning.__cause__ = cause
+            warnings.warn(warning, stacklevel=3)
         self.errors |= errors
 
 
@@ -65,8 +67,9 @@ def _table(points: list[_Point], replicates: int) -> "pd.DataFrame":
     keys["replicate"] = keys.index % replicates
     rows = pd.DataFrame([point.rows.get(r, {}) for point in points for r in range(replicates)])
     if any(point.errors for point in points):
+        rows = rows.rename(columns={"error": "error_measured"})
         rows["error"] = [point.errors.get(r) for point in points for r in range(replicates)]
-    return keys.join(rows.rename(columns={name: f"{name}_measured" for name in keys}))
+    return beside(keys, rows)
 
 
 def sweep(
@@ -93,7 +96,7 @@ def sweep(
     vary : dict
         Values for fields of the model, for free constants in it, or for ``"n"``.
     replicates : int
-    rng : int, SeedSequence or Generator, optional
+    rng : int, SeedSequence, Generator or RandomState, optional
         By default a fresh seed, or the store's.
     measure : function, optional
         From a `Network` to a number or a dict. The default is `metrics` for the ranking model,
@@ -103,6 +106,8 @@ def sweep(
     executor : concurrent.futures.Executor, optional
     store : path, optional
         A file that keeps finished rows. The same call, or a wider one, computes only what is new.
+        It is refused if the measure, a function in the model, or a global that they read has
+        changed; see `models.named`.
 
     Returns
     -------
@@ -122,7 +127,7 @@ def sweep(
         whole_number("n", n, 1, MAX_NODES),
         measure or summary_measures,
     )
-    workers = whole_number("workers", parallel.cores() if workers is None else workers, 1, 100_000)
+    workers = parallel.worker_count(workers)
     combinations = grid(vary)
     replicates = whole_number("replicates", replicates, 1, MAX_ROWS // len(combinations))
     points = [_Point(base, n, values) for values in combinations]
@@ -135,18 +140,23 @@ def sweep(
         if point.problem is not None:
             if not valid:
                 raise point.problem
-            point.fail(dict.fromkeys(range(replicates), describe(point.problem)))
+            point.fail(dict.fromkeys(range(replicates), describe(point.problem)), point.problem)
 
     with ExitStack() as stack:
         kept, ids = None, []
         if store is not None:
-            known = [(identity(point.model), point.n, point.labels) for point in valid]
+            names = identities(point.model for point in valid)
+            known = [
+                (name, point.n, point.labels) for name, point in zip(names, valid, strict=True)
+            ]
             kept = stack.enter_context(open_store(store, identity(base), n, identity(measure), rng))
             ids = kept.register(known)
-            for point, own in zip(valid, ids, strict=True):
-                point.rows = kept.finished(own, replicates)
+            for point, point_id in zip(valid, ids, strict=True):
+                point.rows = kept.finished(point_id, replicates)
         seed = kept.seed if kept else seed_of(rng)
         jobs = [Job(point.model, point.n, seed, measure) for point in valid]
+        if kept and executor:  # rows must come from the code under whose identity they are kept
+            jobs = with_digests(jobs)
         missing = [[r for r in range(replicates) if r not in point.rows] for point in valid]
         pool = executor or stack.enter_context(parallel.threads(workers))
         advance = stack.enter_context(parallel.progress("Sweeping", sum(map(len, missing))))
@@ -154,7 +164,7 @@ def sweep(
             if kept:
                 kept.add(ids[index], batch.rows)
             valid[index].rows |= batch.rows
-            valid[index].fail(batch.errors)
+            valid[index].fail(batch.errors, batch.cause)
             advance(len(batch.rows) + len(batch.errors))
 
     if not any(point.rows for point in points):

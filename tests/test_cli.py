@@ -5,8 +5,9 @@ import subprocess
 import sys
 
 import pytest
+from cyclopts import App
 
-from netgrowth.cli import main
+from netgrowth.cli import commands, main
 from netgrowth.models.formats import render
 from netgrowth.models.syntax import CALLS
 
@@ -74,11 +75,48 @@ def test_the_exit_status_is_the_verdict(run, options, status):
         ["grow", "additive(1)", "--n", "1e9", "--out", "missing/e.csv"],
         ["grow", "additive(1)", "--out", "e.xlsx"],
         ["validate", "additive(1)", "--plot", "missing/p.png"],
+        ["solve", "additive(1)", "--vary", "eta=indegree"],
+        ["solve", "additive(a)", "--vary", "a=uniform(0,1):2:1"],
+        ["sweep", "ranking(1, 1)", "--vary", "alpha=None"],
+        ["sweep", "additive(1)", "--vary", "n=a"],
+        ["grow", "additive(1)", "--seed", "1.5"],
+        ["grow", "additive(1)", "--n", "100.000000000000001"],
+        ["sweep", "additive(1)", "--workers", "1.5"],
+        ["sweep", "additive(1)", "--measure", "mean_degree"],
+        ["reproduce", "ergun-1", "--seed", "1.5"],
+        ["reproduce", "ergun-1", "--workers", "0"],
+        ["reproduce", "ergun-1", "--time", "year"],
+        ["reproduce", "ergun-1", "--list"],
     ],
 )
 def test_bad_input_is_one_line_and_status_2(run, arguments):
     status, out, err = run(*arguments)
     assert (status, out, err.count("\n")) == (2, "", 1)
+
+
+@pytest.mark.parametrize(("text", "seed"), [(str(2**127 + 1), 2**127 + 1), ("1e23", 10**23)])
+def test_a_long_seed_is_not_rounded(run, text, seed):
+    _, out, _ = run("grow", "additive(1)", "--n", "10", "--seed", text, "--format", "json")
+    assert json.loads(out)[0]["seed"] == seed
+
+
+@pytest.mark.parametrize("command", commands(), ids=lambda command: command.__name__)
+def test_each_option_has_help_of_its_own(command):
+    arguments = App(default_command=command).assemble_argument_collection(parse_docstring=True)
+    texts = [argument.parameter.help for argument in arguments if not argument.children]
+    assert all(texts)
+    assert len(set(texts)) == len(texts)
+
+
+def test_a_sweep_over_sizes_does_not_claim_one_size(run):
+    _, _, err = run("sweep", "additive(1)", "--n", "77", "--vary", "n=20,30")
+    assert "in place of --n" in err
+    assert "77" not in err
+
+
+def test_only_a_measure_can_be_plotted(run):
+    sweep = ["sweep", "additive(1)", "--n", "20", "--vary", "eta=1,2", "--plot", "p.png"]
+    assert run(*sweep, "--measure", "replicate")[0] == 2
 
 
 def test_solve_imports_nothing_heavy():

@@ -1,15 +1,17 @@
 """Writing the papers' figures and tables, each with its data."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..models.checks import suggest
+from ..models.checks import suggest, whole_number
 from ..models.formats import render
-from ..simulate.files import check_writable, replacing
-from ..simulate.parallel import progress
+from ..simulate.files import FileName, check_outputs, replacing
+from ..simulate.parallel import default_workers, progress
+from ..simulate.streams import seed_of
+from .papers.provenance import Provenance
 
 
 def catalogue() -> dict[str, Any]:
@@ -22,17 +24,19 @@ def catalogue() -> dict[str, Any]:
 
 def reproduce(
     names: Sequence[str] = (),
-    out: str | PathLike[str] = "results",
+    out: FileName = "results",
     quick: bool = False,
     rng: int = 1,
     workers: int | None = None,
     executor: Executor | None = None,
     supplied: Mapping[str, Callable[..., Any]] | None = None,
+    inputs: Sequence[FileName | None] = (),
 ) -> list[Path]:
     """Write figures of Ergün and Rodgers and of Zhang et al. as PNG, with their data as CSV.
 
     Networks are kept in a store in `out`, so an interrupted run carries on, and a full run builds
-    on a quick one.
+    on a quick one. Each CSV ends with the columns `seed` and `quick`. A full run's results are
+    replaced only by a full run with the same seed, and any other is refused before it starts.
 
     Parameters
     ----------
@@ -46,6 +50,8 @@ def reproduce(
         As for `sweep`.
     supplied : dict, optional
         What draws ``"zhang-6"``, which needs an observed network. The command supplies it.
+    inputs : list of paths, optional
+        The files that `supplied` has read, which no result may replace.
 
     Examples
     --------
@@ -55,28 +61,39 @@ def reproduce(
     """
     from .papers.runs import Runs
 
-    known, folder, written = catalogue(), Path(out).expanduser(), []
+    known = catalogue()
     known |= {name: known[name]._replace(draw=draw) for name, draw in (supplied or {}).items()}
     chosen = [name.lower() for name in ([names] if isinstance(names, str) else names)]
-    chosen = chosen or [name for name, own in known.items() if own.draw]
+    chosen = chosen or [name for name, declared in known.items() if declared.draw]
     for name in chosen:
         if name not in known:
             raise ValueError(f"There is no figure {name!r}. {suggest(name, known)}")
         if not known[name].draw:
             raise ValueError(f"{name} needs an observed network. Give an edge file with --network.")
+    run = Provenance(whole_number("the seed", seed_of(rng), 0), bool(quick))
+    folder = Path(os.path.expanduser(out))
     folder.mkdir(parents=True, exist_ok=True)
-    check_writable(folder / f"{chosen[0]}.csv")
-    runs = Runs(folder / f"networks-seed-{rng}.db", rng, quick, executor, workers)
-    for name in chosen:
+    store = run.store_in(folder)
+    files = {name: (folder / f"{name}.csv", folder / f"{name}.png") for name in chosen}
+    check_outputs([path for pair in files.values() for path in pair], [*inputs, store])
+    for table, picture in files.values():
+        run.check_may_replace(table, picture)
+
+    runs = Runs(store, run.seed, run.quick, executor, workers)
+    written = []
+    for name, (table, picture) in files.items():
         caption, draw, parameters = known[name]
-        with progress(name, None):
+        # With an executor, `workers` counts its workers and not the threads here.
+        with progress(name, None), default_workers(None if executor else workers):
             data, figure = draw(runs, *parameters)
-        with replacing(folder / f"{name}.csv") as draft:
-            draft.write_text(render(data.to_dict("records"), "csv") + "\n", encoding="utf-8")
-        written.append(folder / f"{name}.csv")
+        run.check_may_replace(table, picture)  # another run may have finished meanwhile
+        rows = [row | run._asdict() for row in data.to_dict("records")]
+        with replacing(table) as draft:
+            draft.write_text(render(rows, "csv") + "\n", encoding="utf-8")
+        written.append(table)
         if figure is not None:
             figure.suptitle(caption + (" (quick run)" if quick else ""))
-            with replacing(folder / f"{name}.png") as draft:
-                figure.savefig(draft, dpi=100)
-            written.append(folder / f"{name}.png")
+            with replacing(picture) as draft:
+                figure.savefig(draft, format="png", dpi=100)
+            written.append(picture)
     return written

@@ -37,7 +37,13 @@ class Runs:
 
     def _sweep(self, replicates: int, **vary: Any) -> Any:
         count, pool = self.count(replicates), (self.workers, self.executor)
-        return simulate.sweep(_BASE, N, vary, count, self.seed, paper_measures, *pool, self.store)
+        table = simulate.sweep(_BASE, N, vary, count, self.seed, paper_measures, *pool, self.store)
+        if "error" in table:  # a figure would show the mean of the rest as if it were of all
+            raise ValueError(
+                f"{table.error.count():,} networks failed, the first with "
+                f"{table.error.dropna().iloc[0]}. Run the same command to try those again."
+            )
+        return table
 
     def _delta(self, beta: float) -> Any:
         return delta_fit(Ranking(1, beta), N, 30 if self.quick else 300, self.seed)
