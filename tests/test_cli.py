@@ -109,7 +109,7 @@ def test_each_option_has_help_of_its_own(command):
 
 
 def test_a_sweep_over_sizes_does_not_claim_one_size(run):
-    _, _, err = run("sweep", "additive(1)", "--n", "77", "--vary", "n=20,30")
+    _, _, err = run("sweep", "additive(1)", "--n", "77", "--vary", "n=20,30", "--seed", "1")
     assert "in place of --n" in err
     assert "77" not in err
 

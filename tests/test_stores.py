@@ -12,8 +12,8 @@ from netgrowth import simulate
 JOBS = 4
 
 
-def sweep(**options):
-    return simulate.sweep("additive(1)", 50, replicates=2, workers=1, **options)
+def sweep(rng=1, **options):
+    return simulate.sweep("additive(1)", 50, replicates=2, rng=rng, workers=1, **options)
 
 
 @pytest.mark.parametrize("rng", [1, None])
