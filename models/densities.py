@@ -8,8 +8,9 @@ from itertools import pairwise
 from .expressions import Expr, X, sym
 from .intervals import landmarks, small_polynomial
 from .laws import Law, law, scaled
-from .parts import Atom, Piece
+from .parts import Atom, Formula, Piece
 from .syntax import expression
+from .vanishing import positive_range, vanishes_throughout
 
 
 def definite(function: Expr, low: Expr, high: Expr) -> Expr:
@@ -28,7 +29,8 @@ def _attempt(function: Expr, *limits: Expr) -> Expr:
 def split(weight: Expr, pdf: Expr, low: Expr, high: Expr) -> Iterator[Piece]:
     """A density as pieces that are smooth inside."""
     for start, end in pairwise([low, *landmarks(pdf, low, high), high]):
-        yield Piece(weight, lambda: pdf, start, end)
+        empty = vanishes_throughout(pdf, start, end)
+        yield Piece(sym.S.Zero if empty else weight, Formula(pdf), start, end)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,6 +72,13 @@ class Density(_Normalised, word="density"):
         self._set(**{name: expression(value) for name, value in self.fields.items()})
         if self.low.has(X) or self.high.has(X):
             raise ValueError(f"The ends of {self} cannot depend on x. Give numbers.")
+        if self.function.has(sym.Sum, sym.Product):
+            raise ValueError(
+                "A density cannot hold a sum or a product over an index. Use the same law from "
+                "scipy.stats."
+            )
+        low, high = positive_range(self.function, self.low, self.high)
+        self._set(low=low, high=high)
 
     def rules(self) -> Iterator[tuple[Expr, str]]:
         yield sym.S.One if self.high == sym.oo else self.high - self.low, "high must be above low"
@@ -90,6 +99,8 @@ class Truncated(_Normalised, word="truncate"):
         self._set(law=law(self.law), low=expression(self.low), high=expression(self.high))
         if any(part.unnamed is not None for part in self.law.walk()):
             raise TypeError("truncate needs a law in the text form. Use scipy.stats.truncate.")
+        if self.law.tail_decay and self.high == sym.oo:
+            raise ValueError("A discrete law with no top can be truncated only at a finite high.")
 
     def rules(self) -> Iterator[tuple[Expr, str]]:
         widths = [p.high - p.low for p in self._raw_parts() if isinstance(p, Piece)]

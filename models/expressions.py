@@ -140,6 +140,12 @@ def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     return apply(expr.func, *(substitute(arg, values) for arg in expr.args))
 
 
+def diverges(expr: Expr) -> bool:
+    """Whether an expression holds an infinite value, other than as the limit of an Integral."""
+    bare = expr.replace(sympy.Integral, lambda function, *_: function * sympy.Dummy())
+    return bare.has(sym.oo, sym.zoo, sym.nan)
+
+
 def names_in(expr: Expr) -> set[str]:
     """The names of the free symbols."""
     return {symbol.name for symbol in expr.free_symbols}
@@ -186,10 +192,8 @@ def vectorised(expr: Expr, *symbols: Expr) -> Callable[..., np.ndarray]:
     # NumPy takes an integer of more than 64 bits for an object.
     large = {r: sym.Float(r, 20) for r in expr.atoms(sympy.Integer) if abs(r) > 2**53}
     modules: list[Any] = [np]
-    if expr.has(sympy.gamma, sympy.beta):
-        from scipy import special
-
-        modules.append({"gamma": special.gamma, "beta": special.beta})
+    if {call.func for call in expr.atoms(sympy.Function)} - set(FUNCTIONS.values()):
+        modules.append("scipy")  # which is slow to import
     function = sympy.lambdify(symbols, expr.xreplace(large), modules[::-1], dummify=True)
 
     def evaluate(*values: Any) -> np.ndarray:

@@ -47,10 +47,10 @@ class Family(Law, ABC):
         return [given.value(value) for value in self.fields.values()]
 
     def _parts(self) -> Iterator[Piece]:
-        def log_mass(point: Point, s: np.ndarray, given: Given) -> np.ndarray:
-            return self._log_mass(point, s, *self._numbers(given))
+        yield Piece(sym.S.One, self.pdf, *self.support, self._log_mass_given)
 
-        yield Piece(sym.S.One, self.pdf, *self.support, log_mass)
+    def _log_mass_given(self, point: Point, s: np.ndarray, given: Given) -> np.ndarray:
+        return self._log_mass(point, s, *self._numbers(given))
 
     def sample(self, rng: np.random.Generator, size: int, given: Given = NOTHING) -> np.ndarray:
         with np.errstate(over="ignore", divide="ignore"):

@@ -1,12 +1,15 @@
 """Users' own functions inside a model: curves of age or of degree."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
+import mpmath
 import numpy as np
 import sympy
 
-from .expressions import text, vectorised
+from .expressions import X, text, vectorised
+from .intervals import precisely
 from .syntax import expression
 from .values import Value
 
@@ -58,6 +61,16 @@ class Curve(Value):
     def at(self, points: np.ndarray, name: str) -> np.ndarray:
         """The values, checked. `name` is the model's field, for the error message."""
         values = self.raw(points)
+        self.check(points, values, name)
+        return values
+
+    def precise(self, points: np.ndarray) -> list[mpmath.mpf]:
+        """An expression's values at some positive points, without rounding or overflow."""
+        in_x = self.function.xreplace({sympy.Symbol(self.argument): X})
+        return [precisely(in_x, sympy.S.Zero, sympy.oo, math.log(point)) for point in points]
+
+    def check(self, points: np.ndarray, values: np.ndarray, name: str) -> None:
+        """Refuse values that cannot be rates."""
         bad = np.flatnonzero(~((values >= 0) & (values < 1e150)))
         if len(bad):
             raise ValueError(
@@ -65,7 +78,6 @@ class Curve(Value):
                 f"{self.argument} = {points[bad[0]]:.0f}. Change it there, as in (1 + "
                 f"{self.argument})**-1."
             )
-        return values
 
     def _one(self, point: float) -> float:
         try:

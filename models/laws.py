@@ -11,11 +11,11 @@ import sympy
 
 from .expressions import Expr, X, exact, sym, text, to_float
 from .inversion import quantile
-from .parts import NOTHING, Atom, Given, Piece, integrate_piece
+from .parts import NOTHING, Atom, Decay, Given, Piece, integrate_piece
 from .syntax import Pairs, expression, read
 from .values import Value
 
-_FEW_VALUES = 50  # an array with more distinct values than this stays an array
+FEW_VALUES = 50  # an array with more distinct values than this stays an array
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,8 +70,8 @@ class Law(Value):
 
     @property
     def pieces(self) -> list[Piece]:
-        """The continuous parts."""
-        return [part for part in self.parts if isinstance(part, Piece)]
+        """The continuous parts that have any probability."""
+        return [part for part in self.parts if isinstance(part, Piece) and part.weight != 0]
 
     @property
     def lows(self) -> list[Expr]:
@@ -81,7 +81,12 @@ class Law(Value):
     @property
     def highs(self) -> list[Expr]:
         """The top of each part."""
-        return [atom.value for atom in self.atoms] + [piece.high for piece in self.pieces]
+        return [atom.value for atom in self.atoms] + [piece.top for piece in self.pieces]
+
+    @property
+    def tail_decay(self) -> Decay | None:
+        """How the probabilities of its atoms fall, if they go on for ever."""
+        return None
 
     def atom_table(self, given: Given = NOTHING) -> tuple[np.ndarray, np.ndarray]:
         """ln of the atoms' probabilities and of their values, along a last axis."""
@@ -90,6 +95,10 @@ class Law(Value):
             for column in zip(*self.atoms, strict=True)
         )
         return weights, values
+
+    def mean_table(self, given: Given = NOTHING) -> tuple[np.ndarray, np.ndarray]:
+        """As `atom_table`, with any values that are too unlikely to be drawn."""
+        return self.atom_table(given)
 
     def log_drops(self, top: Expr) -> np.ndarray:
         """ln(top − value) for each atom."""
@@ -251,7 +260,7 @@ class Unknown(Law, word="unknown"):
 
 
 def _resampled(observed: Any) -> Law:
-    data = np.asarray(observed)
+    data = observed.compressed() if np.ma.isMaskedArray(observed) else np.asarray(observed)
     if data.dtype.kind not in "iuf":
         raise TypeError(
             "A law is a number, a dict, an array of numbers, a SciPy or SymPy distribution, or "
@@ -263,7 +272,7 @@ def _resampled(observed: Any) -> Law:
             "missing values."
         )
     values, counts = np.unique(data.astype(float), return_counts=True)
-    if len(values) > _FEW_VALUES:
+    if len(values) > FEW_VALUES:
         return Observed(values, counts / data.size)
     shares = (sym.Rational(count, data.size) for count in counts.tolist())
     return law(Pairs(zip(values.tolist(), shares, strict=True)))
@@ -286,13 +295,13 @@ def law(value: Any) -> Law:
         value = read(value)
     if isinstance(value, Law | int):
         return value if isinstance(value, Law) else Fixed(value)
-    from . import foreign  # which builds on this module
+    from . import scipy_laws, sympy_laws  # which build on this module
 
     if isinstance(value, Mapping | Pairs):
         mixture = Mixture(Pairs(value.items() if isinstance(value, Mapping) else value))
         return mixture if len(mixture.components) > 1 else mixture.components[0][0]
-    if (converted := foreign.convert(value)) is not None:
-        return converted
-    return (
-        Fixed(value) if np.isscalar(value) or isinstance(value, sympy.Expr) else _resampled(value)
-    )
+    if isinstance(value, sympy.Expr):
+        return sympy_laws.from_sympy(value) if sympy_laws.is_random(value) else Fixed(value)
+    if hasattr(value, "support"):
+        return scipy_laws.from_scipy(value)
+    return Fixed(value) if np.isscalar(value) else _resampled(value)

@@ -104,13 +104,17 @@ class Model(Value):
             return
         self._set(links=value)
         self._law("links", zero=True)
-        if not value.names and not value.unknown:
-            values = np.exp(value.atom_table()[1]) if value.has_atoms else np.zeros(1)
-            if value.pieces or not np.allclose(values, values.round(), 1e-12, 0) or value.mean == 0:
-                raise ValueError(
-                    f"A law of links must be on the whole numbers, but got {value}. Write it like "
-                    "{0: 0.2, 3: 0.8}, or give a discrete SciPy law."
-                )
+        if value.unknown:
+            return
+        whole = not value.pieces
+        if whole and not value.names:
+            values = np.exp(value.atom_table()[1])
+            whole = np.allclose(values, values.round(), 1e-12, 0) and value.mean != 0
+        if not whole:
+            raise ValueError(
+                f"A law of links must be on the whole numbers, but got {value}. Write it like "
+                "{0: 0.2, 3: 0.8}, or give a discrete SciPy law."
+            )
 
     def _ageing(self) -> None:
         """Store `ageing`, if there is any, as a function of age."""

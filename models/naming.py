@@ -47,7 +47,8 @@ def named(name: str, thing: Any) -> Any:
     names = {"netgrowth_name": automatic[1] if automatic else name, "netgrowth_identity": name}
     if isinstance(thing, type):
         return type(thing.__name__, (thing,), names)
-    labelled = copy.copy(thing) if hasattr(thing, "support") else functools.partial(thing)
+    keeps_its_type = hasattr(thing, "support") or issubclass(type(thing), Value)
+    labelled = copy.copy(thing) if keeps_its_type else functools.partial(thing)
     vars(labelled).update(names)
     return labelled
 

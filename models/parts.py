@@ -17,9 +17,13 @@ from . import quadrature
 from .checks import AccuracyError
 from .expressions import Expr, X, sym, to_float, vectorised
 from .intervals import Point, profile, stretch
+from .logarithms import Signed, signed
 from .quadrature import WHOLE_LINE, Reach
+from .vanishing import require_true_top
 
 TINY = float(np.finfo(float).tiny)
+_STEP_BACK = 1.25
+_NEAREST = 2.0  # a function that has underflowed by this s falls faster than any power of interest
 
 
 class Given:
@@ -33,30 +37,22 @@ class Given:
         """`expr` in floats. An unevaluated Integral in it is done by quadrature."""
         if expr.is_Rational:
             return to_float(expr)
-        if expr.has(sympy.Integral):
-            integrals = list(expr.atoms(sympy.Integral))
-            slots = [sympy.Symbol(f"_{i}") for i in range(len(integrals))]
-            function = vectorised(
-                expr.xreplace(dict(zip(integrals, slots, strict=True))), self.symbol, *slots
-            )
-            masses = [np.exp(log_integral(integral, self)) for integral in integrals]
-            return function(self.values if expr.free_symbols else 0.0, *masses)
+        if expr.has(sympy.Integral):  # each may be out of range where their ratio is not
+            return signed(expr, self._leaf).value
         return vectorised(expr, self.symbol)(self.values) if expr.free_symbols else float(expr)
 
     def log(self, expr: Expr) -> np.ndarray | float:
         """ln `expr`, which may be far outside the range of floats."""
-        if expr.is_Mul and expr.has(sympy.Integral):
-            return sum(self.log(factor) for factor in expr.args)
-        if expr.is_Pow and expr.has(sympy.Integral):
-            return to_float(expr.exp) * self.log(expr.base)
-        if isinstance(expr, sympy.Integral):
-            return log_integral(expr, self)
         if expr.is_Rational and expr.p > 0:
-            return (
-                math.log(expr.p) - math.log(expr.q) if expr.q > 2**53 else math.log(expr.p / expr.q)
-            )
-        with np.errstate(all="ignore"):
-            return np.log(self.value(expr))
+            short = max(expr.p, expr.q) <= 2**53
+            return math.log(expr.p / expr.q) if short else math.log(expr.p) - math.log(expr.q)
+        return signed(expr, self._leaf).real_log
+
+    def _leaf(self, expr: Expr) -> Signed | None:
+        if isinstance(expr, sympy.Integral):
+            return Signed(1.0, log_integral(expr, self))
+        plain = expr.free_symbols and not expr.has(sympy.Integral)
+        return Signed.of(self.value(expr)) if plain else None
 
 
 NOTHING = Given()
@@ -75,6 +71,15 @@ class Atom(NamedTuple):
 
     weight: Expr
     value: Expr
+
+
+class Formula(NamedTuple):
+    """A density that is already built, in the form that a `Piece` takes."""
+
+    pdf: Expr
+
+    def __call__(self) -> Expr:
+        return self.pdf
 
 
 @dataclass(frozen=True)
@@ -96,6 +101,13 @@ class Piece:
     def pdf(self) -> Expr:
         """The density in x, before its weight."""
         return self.formula()
+
+    @property
+    def top(self) -> Expr:
+        """`high`, once it is known that the density reaches it."""
+        if not self.log_mass:
+            require_true_top(self.pdf, self.low, self.high)
+        return self.high
 
     @property
     def _dependent(self) -> bool:
@@ -122,11 +134,25 @@ class Piece:
             mass = self.log_mass(point, s, given)
         elif self._dependent:
             x = np.exp(self.point(np.clip(s, *self.reach), given).log)
-            mass = np.log(vectorised(self.pdf, X, given.symbol)(x, given.values)) + point.log_slope
-            mass = np.where(np.isnan(mass) & (np.abs(s) > 30), -np.inf, mass)
+            log_pdf = _log_in_floats(self.pdf, x, given)
+            undefined_at_end = np.isnan(log_pdf) & (np.abs(s) > 30)
+            gone = (s > self.reach[1]) & (log_pdf < math.log(TINY)) & (self.high == sym.oo)
+            mass = np.where(undefined_at_end | gone, -np.inf, log_pdf + point.log_slope)
         else:
             mass = profile(self.pdf, self.low, self.high)(s) + point.log_slope
         return Nodes(mass + given.log(self.weight), point.log, point.log_drop)
+
+
+def _log_in_floats(pdf: Expr, x: np.ndarray, given: Given) -> np.ndarray | float:
+    """ln pdf, with its exponentials and powers taken apart so that they cannot underflow."""
+
+    def leaf(expr: Expr) -> Signed | None:
+        sum_of_powers = expr.is_Add and expr.has(sympy.Pow, sympy.exp)
+        if sum_of_powers or expr.is_Mul or expr.is_Pow or isinstance(expr, sympy.exp):
+            return None
+        return Signed.of(vectorised(expr, X, given.symbol)(x, given.values))
+
+    return signed(pdf, leaf).real_log
 
 
 def integrate_piece(piece: Piece, given: Given = NOTHING) -> quadrature.Integral:
@@ -150,7 +176,7 @@ def log_integral(integral: Expr, given: Given) -> np.ndarray | float:
 
 def _piece_of(integral: Expr) -> Piece:
     ((_, low, high),) = integral.limits
-    return Piece(sym.S.One, lambda: integral.function, low, high)
+    return Piece(sym.S.One, Formula(integral.function), low, high)
 
 
 @lru_cache(maxsize=256)
@@ -175,11 +201,17 @@ def decay(log_at: Callable[[np.ndarray], np.ndarray], reach: float) -> Decay:
     On an unbounded support the rate of the mass is the a of a tail P(X > x) ~ x^−a. It is infinite
     for a tail that falls faster than any power.
     """
+
+    def at(s: float) -> np.ndarray:
+        return np.ravel(log_at(np.array([math.copysign(s, reach)])))
+
     far = min(abs(reach), 512.0)
     with np.errstate(all="ignore"):
-        near, middle, last = (
-            np.ravel(log_at(np.array([math.copysign(s, reach)]))) for s in (far / 4, far / 2, far)
-        )
+        # A steep power underflows too, so step back until it is well within the range of floats.
+        if (at(far) == -np.inf).all():
+            while far > _NEAREST and (at(far * _STEP_BACK) == -np.inf).all():
+                far /= _STEP_BACK
+        near, middle, last = at(far / 4), at(far / 2), at(far)
         before, rate = (near - middle) / (far / 4), (middle - last) / (far / 2)
         steepens = (last < -1e200) | ((rate > 1e-9) & (rate - before > 0.2 * rate))
         pure = steepens | (np.abs(rate - before) < 1e-11 * (1 + np.abs(rate)))

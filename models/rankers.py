@@ -1,5 +1,7 @@
 """The rules by which the ranking model orders its nodes."""
 
+import copy
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,10 +16,26 @@ from .values import Value
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranker(Value):
-    """A rule that scores the nodes. The highest comes first, and ties are broken at random."""
+    """A rule that scores the nodes. The highest comes first, and ties are broken at random.
+
+    A subclass of your own defines ``__call__(so_far, rng)``, which returns a score for each node.
+    Each network gets its own instance.
+
+    Examples
+    --------
+    >>> from netgrowth import models
+    >>> class Newest(models.Ranker):
+    ...     def __call__(self, so_far, rng):
+    ...         return -so_far.age
+    >>> models.Ranking(1, 0.7, ranker=Newest).ranker
+    <Newest>
+    """
 
     def _spell(self) -> str:
         return super()._spell().removesuffix("()")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return object.__new__, (type(self),), vars(self)  # a user's may hold more than its fields
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,6 +113,17 @@ class Custom(Ranker):
     def _spell(self) -> str:
         return f"<{display_name(self.function)}>"
 
+    @property
+    def has_state(self) -> bool:
+        """Whether each network needs an instance of its own."""
+        return isinstance(self.function, type | Ranker)
+
+    def fresh(self) -> Callable[..., Any]:
+        """What to call for one network's scores."""
+        if isinstance(self.function, type):
+            return self.function()
+        return copy.deepcopy(self.function) if self.has_state else self.function
+
 
 _BUILT_IN = {kind.word: kind for kind in (Indegree, Rescaled, Promoted, Random)}
 WORDS.update(_BUILT_IN)
@@ -105,8 +134,16 @@ def ranker(value: Any) -> Ranker:
     if isinstance(value, str):
         value = read(value.lower() if value.strip().isalpha() else value)
     if isinstance(value, type) and issubclass(value, Ranker):
-        value = value()
+        defines_call = any("__call__" in vars(base) for base in value.__mro__)
+        return Custom(value) if defines_call else ranker(value())
     if isinstance(value, Ranker):
+        if callable(value):
+            return Custom(value)
+        if not isinstance(value, Custom | Indegree | Promoted | Random | Rescaled):
+            raise ValueError(
+                f"The ranker {type(value).__name__} gives no scores. Define "
+                "__call__(self, so_far, rng) on it, to return one for each node."
+            )
         return value
     if callable(value) and not isinstance(value, sympy.Basic):
         if not isinstance(value, type) and type(value).__module__ not in ("builtins", "functools"):

@@ -22,6 +22,7 @@ class Value:
 
     def __init_subclass__(cls, word: str | None = None) -> None:
         if word:
+            _require_free(word, cls)
             cls.word = word
             CALLS[word] = cls
 
@@ -83,6 +84,18 @@ class Value:
 
     def __repr__(self) -> str:
         return self.text
+
+
+def _require_free(word: str, kind: type) -> None:
+    """Refuse a word that text could not use for this class. A class may be defined again."""
+    if not word.isidentifier() or word != word.lower():
+        raise ValueError(f"A word must be a name in lower case, but {kind.__name__} has {word!r}.")
+    holder = CALLS.get(word) or expressions.FUNCTIONS.get(word) or kind
+    if (holder.__module__, holder.__qualname__) != (kind.__module__, kind.__qualname__):
+        raise ValueError(
+            f"The word {word!r} already stands for {holder.__module__}.{holder.__qualname__}. "
+            f"Give {kind.__name__} another."
+        )
 
 
 def spell(value: Any) -> str:

@@ -99,7 +99,7 @@ class Cell:
         if self.inner:
             weight, second, drop = self.inner.nodes(s2, given)
         else:
-            (weight, second), drop = side.second.atom_table(given), -np.inf
+            (weight, second), drop = side.second.mean_table(given), -np.inf
         if first.log.shape[1] * second.shape[-1] > _MOST_PAIRS:
             raise AccuracyError(
                 f"The two laws have over {_MOST_PAIRS:,} pairs of values. Round the arrays."

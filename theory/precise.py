@@ -106,19 +106,25 @@ def _rule(mass: Expr, drop: Expr | None, low: Expr, high: Expr, gap: Any) -> lis
     )
 
 
+def _positive_factors(expr: Expr, symbol: Expr) -> tuple[Expr, Expr]:
+    """A positive expression as a positive constant and a positive function of `symbol`."""
+    constant, rest = expr.as_independent(symbol, as_Add=False)
+    return (-constant, -rest) if _number(constant) < 0 else (constant, rest)
+
+
 def _nodes(side: Side, gap: Any) -> list[tuple[Any, Any]]:
     nodes = []
     for part, zeta, eta in side.terms():
         if isinstance(part, Atom):
             nodes.append((_number(part.weight * eta), _number(side.top - zeta)))
             continue
-        constant, eta = sym.factor_terms(eta).as_independent(side.symbol, as_Add=False)
+        constant, eta = _positive_factors(sym.factor_terms(eta), side.symbol)
         if eta.has(sym.Integral):
             raise AccuracyError(
                 f"The mean of {side.names[1]} has no closed form, and that double integral is done "
                 "only in floating point. Use solve without digits."
             )
-        scale, shape = part.pdf.as_independent(X, as_Add=False)
+        scale, shape = _positive_factors(part.pdf, X)
         mass, drop = (e.xreplace({side.symbol: X}) for e in (shape * eta, side.top - zeta))
         weight = _number(part.weight * constant * scale)
         nodes += [(weight * w, d) for w, d in _rule(mass, drop, part.low, part.high, gap)]
@@ -163,4 +169,9 @@ def scalars(side: Side, root: Root, digits: int) -> Scalars:
         if rough < exponent * (1 - 1e-9):
             exponent = _number(sym.Min(*(s for s, _ in symbolic_tails.eta_powers(side))))
         values = mu * _number(side.flux * side.scale), exponent, condensate
-        return Scalars(*(sym.Float(value, digits) for value in values))
+        return Scalars(*(_rounded(value, digits) for value in values))
+
+
+def _rounded(value: mpmath.mpf, digits: int) -> Expr:
+    """Round in decimal first. Rounding to the few bits of a short Float can cross a half."""
+    return sym.Float(mpmath.nstr(value, digits), digits) if mpmath.isfinite(value) else sym.oo

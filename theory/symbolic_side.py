@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from ..models import AccuracyError, Beta, Model, Power
-from ..models.expressions import Expr, sym
+from ..models.expressions import Expr, diverges, sym
 from ..models.laws import Fixed, Observed
 from . import symbolic_tails, tails
 from .chain import Chain
@@ -109,7 +109,7 @@ class SymbolicSide:
         if not self.side.unknown and not self.side.first.pieces and not self.side.tied:
             return sym.oo  # whichever atom is the largest
         value = self._load(self._top) / self.side.links
-        return sym.oo if value.has(sym.zoo, sym.oo, sym.nan) else sym.factor_terms(value)
+        return sym.oo if diverges(value) else sym.factor_terms(value)
 
     @property
     def _top(self) -> Expr:

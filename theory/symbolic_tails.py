@@ -1,7 +1,9 @@
 """The tail of the whole network in symbols: the mean of the classes' tails, at large k."""
 
+import math
+
 from ..models import AccuracyError
-from ..models.expressions import Expr, X, sym
+from ..models.expressions import Expr, X, exact, sym
 from ..models.parts import Atom, Piece
 from .closed_forms import average, near_end
 from .sides import Side
@@ -28,6 +30,11 @@ def eta_powers(side: Side) -> list[tuple[Expr, Expr | None]]:
     found: list[tuple[Expr, Expr | None]] = []
     if side.unknown or side.tied:
         return found
+    falls = side.second.tail_decay
+    if falls and falls.rate[0] < math.inf:
+        if not falls.pure[0]:
+            raise _unreadable(side.names[1])
+        found.append((exact(round(float(falls.rate[0]), 12)) + 1, None))
     for piece in side.second.pieces:
         if piece.high == sym.oo:
             constant, power = _power(piece.pdf, X, piece, 1)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..models import AccuracyError
-from ..models.expressions import sym, to_float
+from ..models import AccuracyError, Law
+from ..models.expressions import diverges, sym, to_float
 from ..models.laws import Fixed
 from ..models.model import probes
 from ..models.parts import NOTHING, Given, decay, mass_decay
@@ -16,6 +16,7 @@ from .sides import Side
 from .survival import log_rising, scaled_fitness
 
 _SAME = 1e-9
+_TOO_CLOSE = 1.05  # a power that is only estimated may be this far out
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,9 @@ class EtaTail(NamedTuple):
 def eta_tail(side: Side) -> EtaTail:
     """The heaviest tail of η, from its own law or from a parameter that blows up with ζ."""
     found = []
+    if falls := side.second.tail_decay:
+        constant = falls.log_constant[0] if falls.pure[0] else None
+        found.append(EtaTail(falls.rate[0], bool(falls.pure[0]), constant))
     for piece in side.second.pieces:
         if piece.high == sym.oo:
             given = Given(side.names[0], probes(side.first, 3)) if side.dependent else NOTHING
@@ -83,7 +87,7 @@ def eta_tail(side: Side) -> EtaTail:
 
 
 def _blow_up(side: Side, piece: Any, end: int) -> EtaTail:
-    if side.second.mean.has(sym.oo):
+    if diverges(side.second.mean):
         return EtaTail(0)
 
     def inverse_mean(s: np.ndarray) -> Any:
@@ -95,16 +99,28 @@ def _blow_up(side: Side, piece: Any, end: int) -> EtaTail:
     return EtaTail(mass.rate[0] / growth.rate[0], bool(growth.pure[0] and mass.pure[0]))
 
 
-def exponent(side: Side, mu: Any) -> Any:
-    """1 + μ/ζ*, or the exponent of η's density where that is smaller."""
-    top, tail = to_float(side.top), eta_tail(side)
-    own = mu / top if top else math.inf
-    if not tail.exact and tail.power < 1.05 * own:
+def power_tail(law: Law) -> EtaTail:
+    """The tail of a law on its own."""
+    return eta_tail(Side(Fixed(1), law, ("_one", "value"), sym.S.One))
+
+
+def heavier(power: float, tail: EtaTail, name: str) -> float:
+    """The smaller of a power and that of the tail of the law called `name`."""
+    if not tail.exact and tail.power < _TOO_CLOSE * power:
         raise AccuracyError(
-            f"The tail of {side.names[1]} may set the exponent (near {tail.power + 1:.2f}), but is "
-            "not a pure power, so its exponent cannot be read off exactly."
+            f"The tail of {name} may set the exponent (near {tail.power + 1:.2f}), but is not a "
+            "pure power, so its exponent cannot be read off exactly."
         )
-    return 1 + min(own, tail.power)
+    return float(min(power, tail.power))
+
+
+def exponent(side: Side, mu: float) -> float:
+    """1 + μ/ζ*, or the exponent of η's law or of the law of links where that is smaller."""
+    top = to_float(side.top)
+    power = heavier(mu / top if top else math.inf, eta_tail(side), side.names[1])
+    if side.offsets.tail_decay:
+        power = heavier(power, power_tail(side.offsets), "links")
+    return 1 + power
 
 
 def tail(side: Side, parts: list[Cell], mu: float) -> Tail:
