@@ -10,15 +10,17 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import chebyshev
 
+from ..models import AccuracyError
 from ..models.expressions import to_float
-from ..models.laws import Fixed
+from ..models.laws import Fixed, Observed
+from ..models.parts import TINY
 from . import tails
 from .moment import Equation, Root
 from .population import Cell, Sample, cells, column, log_mean
 from .sides import Side
 from .survival import log_survival, scaled_fitness
 
-_UNDERFLOW = -760.0
+UNDERFLOW = -760.0  # a logarithm below that of any float
 _POINTS = chebyshev.chebpts2(19)
 _TO_CHEBYSHEV = np.linalg.inv(chebyshev.chebvander(_POINTS, len(_POINTS) - 1))
 
@@ -32,6 +34,8 @@ class DegreeLaw(ABC):
         The smallest degree.
     mean : float
         The mean of the law. It leaves out the links of any condensate.
+    known_until : float
+        The highest degree at which the law is sure to be had. Beyond it a call may be refused.
 
     Examples
     --------
@@ -42,7 +46,9 @@ class DegreeLaw(ABC):
     """
 
     least = 0
+    known_until: float = math.inf
     links: float  # that a node of the network receives on average
+    extra_start = 0.0  # how far above `least` a node arrives on average
 
     @property
     def mean(self) -> float:
@@ -80,7 +86,13 @@ class DegreeLaw(ABC):
             raise ValueError(f"A slope needs k above {max(self.least, 1)}, but got {k.min():g}.")
         step = np.ceil(k / 1000)
         ends = np.round([k - step, k + step])
-        below, above = np.log(self.pmf(ends))
+        shares = self.pmf(ends)
+        if np.any(shares < TINY):
+            raise AccuracyError(
+                f"At k = {ends[shares < TINY].min():g} the law is 0, or below the range of floats, "
+                "so it has no slope there. Use a smaller k."
+            )
+        below, above = np.log(shares)
         return (below - above) / np.log(ends[1] / ends[0])
 
     def shortfall(self, n: float) -> float:
@@ -92,11 +104,13 @@ class DegreeLaw(ABC):
         steps, ccdf = self._profile
         seen = ccdf * np.clip(np.log(n * ccdf + 1e-300) + 0.5, 0, 1)
         beyond = np.trapezoid(seen[11:] * steps[11:], np.log(steps[11:])) + seen[11] / 2
-        return float(np.clip(1 - (seen[:11].sum() + beyond) / self.links, 0, 1))
+        received = seen[:11].sum() + beyond - self.extra_start
+        return float(np.clip(1 - received / self.links, 0, 1))
 
     @cached_property
     def _profile(self) -> tuple[np.ndarray, np.ndarray]:
         steps = np.append(np.arange(1, 12), np.round(12 * 1.25 ** np.arange(64)))
+        steps = steps[self.least + steps <= max(self.known_until, self.least + 12)]
         return steps, self.ccdf(self.least + steps)
 
     def __repr__(self) -> str:
@@ -121,7 +135,7 @@ def interpolated(log_values: Callable[[np.ndarray], np.ndarray], r: np.ndarray) 
         crowded, values[: anchors.size].reshape(anchors.shape), strict=True
     ):
         own = slice(starts[index], starts[index] + sizes[index])
-        if at_anchors[0] < _UNDERFLOW:
+        if at_anchors[0] < UNDERFLOW:
             continue
         series = _TO_CHEBYSHEV @ np.maximum(at_anchors, -1e200)
         if np.abs(series[-2:]).sum() < 2e-10:
@@ -159,11 +173,12 @@ class LinearLaw(DegreeLaw):
             survival = log_survival(eta, zeta, r)
             return survival if cumulative else survival - np.log1p(zeta * r + eta)
 
-        atoms = [len(law.atom_table()[0]) for law in (self.side.first,) if law.has_atoms]
+        laws = self.side.first, self.side.second
+        atoms = [len(law.values) for law in laws if isinstance(law, Observed)]
         size = 100 if max(atoms, default=0) < 1000 else 4  # bounds the memory that a call takes
         return np.concatenate(
             [
-                log_mean(self.cells, lambda at, i=i: logs(at, column(r[i : i + size])), _UNDERFLOW)
+                log_mean(self.cells, lambda at, i=i: logs(at, column(r[i : i + size])), UNDERFLOW)
                 for i in range(0, len(r), size)
             ]
         )
@@ -200,6 +215,7 @@ class MixedLaw(DegreeLaw):
 
     def __init__(self, side: Side, root: Root, counted: bool) -> None:
         self.links, self.mu, shared = to_float(side.links), root.mu, {}
+        self._side = side
         self._classes = [
             (
                 to_float(weight),
@@ -209,6 +225,7 @@ class MixedLaw(DegreeLaw):
             for weight, offset, own in side.classes()
         ]
         self.least = min(offset for _, offset, _ in self._classes)
+        self.extra_start = sum(w * (offset - self.least) for w, offset, _ in self._classes)
 
     def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
         total = np.zeros(len(k))
@@ -227,6 +244,11 @@ class MixedLaw(DegreeLaw):
     def tail(self) -> tails.Tail:
         """The exponent, logarithmic correction and constant at large k."""
         own = [(weight, law.tail) for weight, _, law in self._classes if not law.idle]
+        if tails.power_tail(self._side.offsets).power + 1 <= own[0][1].exponent < math.inf:
+            raise AccuracyError(
+                "The tail of links sets the exponent, and its constant is not known. Use the "
+                "solution's exponent."
+            )
         return replace(own[0][1], constant=sum(weight * tail.constant for weight, tail in own))
 
     def mean_by_age(self, n: float, arrival: Any) -> Any:

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from ..models import Preferential
+from ..models import AccuracyError, Preferential
 from ..models.expressions import Expr, sym
 from ..models.laws import Fixed, law
 from . import tails
 from .chain import Chain
 from .closed_forms import average
 from .degrees import DegreeLaw
-from .kernel_law import KernelLaw, growth
+from .kernel_law import KernelLaw
+from .kernel_moment import KernelEquation, arrival_degrees, read_kernel
 from .linear import FitnessSolution
 from .sides import OFFSET, NoStationaryLaw, Side, linked_side, sides
 from .solution import Solution, solution_of
@@ -33,6 +34,8 @@ def _is_linear(model: Preferential) -> bool:
 
 @sides.register
 def _(model: Preferential) -> list[Side]:
+    if not _is_linear(model):
+        raise ValueError(f"This needs a kernel that is written as a*k + b, but got {model.kernel}.")
     kernel, fitness = sym.expand(model.kernel.function), sym.Symbol("fitness")
     slope = kernel.diff(K)
     eta = fitness * sym.expand(kernel.xreplace({K: OFFSET}) / slope)
@@ -50,17 +53,34 @@ class KernelSolution(Solution):
     phase, condensate = "regular", 0.0
 
     def __init__(self, model: Preferential) -> None:
-        self.model, self.degree = model, KernelLaw(model)
-        self.indegree, self.mu = self.degree.indegree, self.degree.mu
-        self.reduced_moment = self.mu * self.degree.links
+        self.model = model
+        self._equation = KernelEquation(model)
+        self.mu = self._equation.root()
+        self.reduced_moment = self.mu * self._equation.links
+        self.degree = KernelLaw(self._equation, self.mu, counted=True)
+        self.indegree = KernelLaw(self._equation, self.mu, counted=False)
 
     @property
     def exponent(self) -> float:
-        """γ in n_k ~ k^−γ."""
-        own = self.degree
-        if own.slope:
-            return 1 + self.mu / own.slope / float(max(self.model.fitness.highs, key=float))
-        return 1 + (tails.exponent(own.fitness.side, math.inf) - 1) * (1 - own.power)
+        """γ in n_k ~ k^−γ.
+
+        It is 1 + μ/(cζ*) where A(k)/k tends to c. Under a kernel like k^ν with ν < 1, a node of
+        fitness ζ gets about ζ^(1/(1 − ν)) links, so a tail P(ζ > z) ~ z^−a gives 1 + a(1 − ν).
+        """
+        kernel = self._equation.growth
+        fitness = tails.power_tail(self.model.fitness)
+        if not (kernel.slope or fitness.power < math.inf) or self._equation.table.capped:
+            power = math.inf
+        elif not kernel.exact:
+            raise AccuracyError(
+                f"kernel={self.model.kernel} does not settle to a power of k, so the exponent is "
+                "not known. Write it as text, or use local_slope on the degree law."
+            )
+        elif kernel.slope:
+            power = self.mu / (kernel.slope * float(max(self.model.fitness.highs, key=float)))
+        else:
+            power = tails.heavier(math.inf, fitness, "fitness") * (1 - kernel.power)
+        return 1 + tails.heavier(power, tails.power_tail(law(self.model.links)), "links")
 
     @property
     def laws(self) -> dict[str, DegreeLaw]:
@@ -85,8 +105,10 @@ class KernelDerivation(Derivation):
 
     def __init__(self, model: Preferential) -> None:
         self.model, self._links = model, law(model.links)
-        if not model.kernel.names:
-            growth(model.kernel)
+        if not model.kernel.names:  # a kernel with no stationary law is refused now
+            numeric = not (self._links.names or self._links.unknown)
+            starts = arrival_degrees(self._links)[0] if numeric else np.array([1])
+            read_kernel(model.kernel, starts, few_fitnesses=False)
         self.reduced_moment, self._fitness = sym.Symbol("m"), fresh("f", model)
         kernel = sym.Function("K")(K) if model.kernel.unnamed else model.kernel.function
         fitness = model.fitness.value if isinstance(model.fitness, Fixed) else self._fitness

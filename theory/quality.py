@@ -15,15 +15,15 @@ from .sides import NoStationaryLaw, Side
 class Quality:
     """The law of quality in units of its mean. Where all qualities are 0, they are all alike."""
 
-    def __init__(self, law: Law) -> None:
+    def __init__(self, law: Law, name: str = "quality") -> None:
         self.mean = float(NOTHING.value(law.mean))
         if not self.mean < math.inf:
             raise NoStationaryLaw(
-                f"quality={law} has an infinite mean, so there is no theory. Truncate it, or use "
+                f"{name}={law} has an infinite mean, so there is no theory. Truncate it, or use "
                 "sweep to simulate it."
             )
         self.law = law if self.mean else Fixed(1)
-        self.side = Side(Fixed(1), self.law, ("_one", "quality"), sym.S.One)
+        self.side = Side(Fixed(1), self.law, ("_one", name), sym.S.One)
         self.cells, self.log_mean = cells(self.side), math.log(self.mean or 1)
 
     def relative(self, at: Sample) -> np.ndarray:

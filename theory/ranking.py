@@ -14,6 +14,7 @@ from .degrees import DegreeLaw
 from .quality import Quality
 from .ranking_finite import FiniteLaw
 from .ranking_laws import IndegreeLaw, UniformLaw, share_of_random_ranking
+from .removal import ActiveAgeLaw, active_from_age, ring_size
 from .sides import NoStationaryLaw
 from .solution import Solution, solution_of
 
@@ -38,17 +39,15 @@ def require_theory(model: Ranking) -> None:
         raise no_theory(f"the ranker {model.ranker} at beta > 0")
 
 
-class _Survivors(DegreeLaw):
-    """The law of `Network.active_age`: a node of age a is still active with chance (1 − μ)^a."""
+def is_stale(model: Ranking) -> bool:
+    """Whether a ranking that matters is kept for several steps."""
+    return model.refresh != 1 and model.alpha != 0 and model.beta != 0
 
-    def __init__(self, removal: float, n: int) -> None:
-        self.removal, self.n = removal, n
 
-    def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
-        kept, n = 1 - self.removal, self.n
-        if cumulative:
-            return np.maximum(kept ** (k - 1) - kept**n, 0) / (self.removal * n)
-        return np.where(k > 0, (k <= n) * kept ** np.maximum(k - 1, 0) / n, 1 - self.ccdf(1))
+def require_fresh(model: Ranking, n: int) -> None:
+    """Refuse a ranking that is kept so long that newcomers' wait at the bottom matters."""
+    if is_stale(model) and model.refresh > max(10, n / 200):
+        raise no_theory(f"a ranking as stale as refresh = {model.refresh} at n = {n:,}")
 
 
 class RemovalSolution(Solution):
@@ -58,6 +57,8 @@ class RemovalSolution(Solution):
 
     def __init__(self, model: Ranking, n: int | None) -> None:
         self.model, self.n = model, n
+        if n:
+            whole_number("n", n, ring_size(model) + 1)
         self.active_nodes = float(active_nodes(model, n)) if n else 1 / model.removal
 
     @property
@@ -69,7 +70,7 @@ class RemovalSolution(Solution):
 
     @property
     def laws(self) -> dict[str, DegreeLaw]:
-        return {"active_age": _Survivors(self.model.removal, self.n)} if self.n else {}
+        return {"active_age": ActiveAgeLaw(self.model, self.n)} if self.n else {}
 
     def notes(self) -> list[str]:
         return ["There is no theory for the indegree under removal. Use sweep to simulate it."]
@@ -85,15 +86,13 @@ class RankingSolution(Solution):
         self.model, self.n, self._quality = model, n, Quality(model.quality)
         alpha, beta, links = float(model.alpha), float(model.beta), model.links
         self._ranked = ranked = not treats_all_alike(model)
-        stale = model.refresh > 1 and alpha > 0 and beta > 0
-        if stale and not ranked and (alpha > 0.5 if n else alpha >= 1):
+        if is_stale(model) and not ranked and (alpha > 0.5 if n else alpha >= 1):
             raise no_theory(
                 f"a random ranking that is kept for several steps, at alpha = {alpha:g}"
             )
         if n:
             whole_number("n", n, links + 1)
-            if stale and model.refresh > max(10, n / 200):
-                raise no_theory(f"a ranking as stale as refresh = {model.refresh} at n = {n:,}")
+            require_fresh(model, n)
             self.tolerance = 0.02
             self.indegree: Any = FiniteLaw(self._quality, n, links, alpha, beta, ranked)
         elif not ranked:
@@ -176,7 +175,8 @@ def _ranking(model: Ranking | str) -> Ranking:
 def active_nodes(model: Ranking | str, n: Any) -> Any:
     r"""The expected number of active nodes when n have arrived, under the removal rate μ.
 
-    This is :math:`(1 - (1-\mu)^n)/\mu`. For small μ it is Zhang et al.'s
+    After the :math:`s = n - \ell` steps that follow the starting ring, this is
+    :math:`(1 - (1-\mu)^s)/\mu + \ell(1-\mu)^s`. For small μ it is Zhang et al.'s
     :math:`1/\mu + (1 - 1/\mu)e^{-\mu(n-1)}`.
 
     Examples
@@ -185,11 +185,10 @@ def active_nodes(model: Ranking | str, n: Any) -> Any:
     >>> round(float(theory.active_nodes("ranking(1, 0.7, removal=5e-4)", 10_000)))
     1987
     """
-    removal, n = float(_ranking(model).removal), np.asarray(n, float)
-    if not np.all(n >= 1):
+    ranking = _ranking(model)
+    if not np.all(np.asarray(n, float) >= 1):
         raise ValueError("n must be at least 1.")
-    with np.errstate(divide="ignore"):
-        return (-np.expm1(n * np.log1p(-removal)) / removal if removal else n)[()]
+    return active_from_age(float(ranking.removal), ring_size(ranking), n, 1)[()]
 
 
 def mean_indegree(model: Ranking | str, n: int, arrival: Any, quality: Any) -> Any:
@@ -221,6 +220,7 @@ def mean_indegree(model: Ranking | str, n: int, arrival: Any, quality: Any) -> A
             "The mean-field formula needs beta = 0, alpha = 0 or the random ranker. For the "
             "indegree ranker use solve(model, n=n).mean_indegree."
         )
+    require_fresh(model, n)
     arrival, quality = np.asarray(arrival, float), np.asarray(quality, float)
     if not (np.all((arrival >= 2) & (arrival <= n)) and np.all(quality >= 0)):
         raise ValueError(f"arrival must lie between 2 and n = {n}, and quality must be at least 0.")

@@ -83,6 +83,11 @@ class FiniteLaw(DegreeLaw):
         self.boosts = _boosts(self._place_chances(n), np.diff(self.edges), links)
         self.weights, self.q = _lumped(quality, n)
 
+    @property
+    def mean(self) -> float:
+        """Each node of the starting ring has made one link, and each later node ℓ."""
+        return self.links * (self.n - self.links + 1) / self.n
+
     def _place_chances(self, t: float) -> np.ndarray:
         """The chance of one place of each band in one draw, among t nodes."""
         whole = np.interp(t, self.edges, np.append(0, self.band_weights.cumsum()))

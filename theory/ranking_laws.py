@@ -1,15 +1,13 @@
 """The ranking model's indegree in the limit of a large network."""
 
 import math
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from .degrees import DegreeLaw, interpolated
 from .population import Sample, column, log_mean
 from .quality import Quality
-
-_MOST_DEGREE = 200_000
 
 
 class UniformLaw(DegreeLaw):
@@ -70,6 +68,14 @@ def still_drawing(
     return chances.sum(axis=0)
 
 
+class _Climb(NamedTuple):
+    """F_k, the share of those nodes that stop at k, and the law of q among the last of them."""
+
+    ccdf: np.ndarray
+    stops: np.ndarray
+    weights: np.ndarray
+
+
 class IndegreeLaw(DegreeLaw):
     r"""The limit under the indegree ranker for α < 1, with F_k = P(K ≥ k).
 
@@ -79,34 +85,44 @@ class IndegreeLaw(DegreeLaw):
         F_{k+1}(q) = F_k(q)\frac{\lambda_k(q)}{1 + \lambda_k(q)}
     """
 
-    def __init__(self, quality: Quality, links: float, alpha: float, beta: float) -> None:
-        self.quality, self.links, self.alpha, self.beta = quality, links, alpha, beta
+    known_until = 200_000
 
-    @cached_property
-    def _known(self) -> tuple[list[float], list[float], np.ndarray, np.ndarray]:
-        """F_k, the share of those nodes that stop at k, and the law of q among the last of them."""
-        weights, q = self.quality.rule()
-        return [1.0], [], weights / weights.sum(), 1 + self.links * (1 - self.beta) * q
+    def __init__(self, quality: Quality, links: float, alpha: float, beta: float) -> None:
+        self.links = links
+        self._alpha = alpha
+        self._beta = beta
+        weights, q = quality.rule()
+        self._base = 1 + links * (1 - beta) * q
+        self._known = _Climb(np.ones(1), np.zeros(0), weights / weights.sum())
 
     def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
-        if k[-1] > _MOST_DEGREE:
+        if k[-1] > self.known_until:
             raise ValueError(
-                f"This law is built degree by degree, and is limited to k = {_MOST_DEGREE:,}. "
+                f"This law is built degree by degree, and is limited to k = {self.known_until:,}. "
                 "Beyond that, use its exponent."
             )
-        ccdf, stops, weights, base = self._known
-        while len(stops) <= k[-1]:
+        # What is known is replaced whole and never changed, so threads may share this law.
+        known = self._known
+        if len(known.stops) <= k[-1]:
+            known = self._known = self._continued(known, int(k[-1]))
+        index = k.astype(int)
+        return known.ccdf[index] * (1 if cumulative else known.stops[index])
+
+    def _continued(self, known: _Climb, degree: int) -> _Climb:
+        ccdf = known.ccdf.tolist()
+        stops = known.stops.tolist()
+        weights = known.weights
+        while len(stops) <= degree:
             stop = stops[-1] if stops else 0.5
-            scale = self.links * self.beta * max(ccdf[-1], 1e-300) ** -self.alpha
+            scale = self.links * self._beta * max(ccdf[-1], 1e-300) ** -self._alpha
             while True:  # a contraction, which settles in a few turns
-                ranked = scale * -math.expm1((1 - self.alpha) * math.log1p(-stop)) / stop
-                stopping = weights / (base + ranked)
+                ranked = scale * -math.expm1((1 - self._alpha) * math.log1p(-stop)) / stop
+                stopping = weights / (self._base + ranked)
                 previous, stop = stop, min(float(stopping.sum()), 1 - 1e-16)
                 if abs(stop - previous) <= 1e-12 * stop:
                     break
-            weights -= stopping
+            weights = weights - stopping
             weights /= weights.sum()
             stops.append(stop)
             ccdf.append(ccdf[-1] * (1 - stop))
-        index = k.astype(int)
-        return np.array(ccdf)[index] * (1 if cumulative else np.array(stops)[index])
+        return _Climb(np.array(ccdf), np.array(stops), weights)

@@ -8,7 +8,7 @@ from ..models.laws import Fixed
 from . import symbolic_tails
 from .chain import Chain
 from .closed_forms import expectation
-from .ranking import no_theory, require_theory, treats_all_alike
+from .ranking import is_stale, no_theory, require_theory, treats_all_alike
 from .sides import NoStationaryLaw, Side
 from .steps import Derivation, Step, derivation_of, equals, fresh, verify
 
@@ -34,8 +34,6 @@ class RankingDerivation(Derivation):
         self._relative = self.q / mean if mean != 0 else sym.S.One
         share = self._beta if self._alike else 0
         self._rate = self._links * ((1 - share) * self._relative + share)
-        one = sym.S.One
-        self._chain = Chain(self._rate, self.k, sym.S.Zero, one, one, one, self.t)
 
     @property
     def _sum(self) -> Expr:
@@ -66,7 +64,7 @@ class RankingDerivation(Derivation):
     @property
     def distribution(self) -> Expr:
         """The share of the nodes of quality q at each indegree."""
-        return self._only_if_alike(self._chain.distribution)
+        return self._only_if_alike(self._stationary.distribution)
 
     @property
     def _climb(self) -> Expr:
@@ -81,11 +79,23 @@ class RankingDerivation(Derivation):
         return self._links * ((1 - self._beta) * self._relative + self._beta * weight)
 
     @property
-    def _stationary(self) -> Chain:
-        if not self._alike and (self._alpha >= 1) is sym.true:
-            raise NoStationaryLaw(
-                "For alpha >= 1 there is no stationary law. Use solve(model, n=)."
+    def _obstacle(self) -> str | None:
+        """Why there is no stationary law, if there is none."""
+        if (self._alpha >= 1) is not sym.true:
+            return None
+        if not self._alike:
+            return "For alpha of 1 or more there is no stationary law; solve it at a given n."
+        if is_stale(self.model):
+            return (
+                "For alpha of 1 or more, a random ranking that is kept for several steps gives "
+                "bursts of links, for which there is no theory. Set refresh to 1."
             )
+        return None
+
+    @property
+    def _stationary(self) -> Chain:
+        if self._obstacle:
+            raise NoStationaryLaw(self._obstacle)
         one = sym.S.One
         rate = self._rate if self._alike else sym.Function("lambda")(self.k)
         return Chain(rate, self.k, sym.S.Zero, one, one, one, self.t)
@@ -103,7 +113,9 @@ class RankingDerivation(Derivation):
     @property
     def exponent(self) -> Expr:
         """The smaller of the ranking's 1 + 1/α and the exponent of quality's own tail."""
-        own = sym.oo if self._alike or not self._stationary else 1 + 1 / self._alpha
+        if self._obstacle:
+            raise NoStationaryLaw(self._obstacle)
+        own = sym.oo if self._alike else 1 + 1 / self._alpha
         side = Side(Fixed(1), self.model.quality, ("_one", "quality"), sym.S.One)
         tails = (
             [fresh("s", self.model)]
@@ -126,9 +138,8 @@ class RankingDerivation(Derivation):
             "For late arrivals the sum is an integral.",
             (equals(mean, self._mean_field),),
         )
-        if not self._alike and (self._alpha >= 1) is sym.true:
-            sentence = "For alpha of 1 or more there is no stationary law; solve it at a given n."
-            yield Step("With the ranking", sentence, ())
+        if self._obstacle:
+            yield Step("With the ranking", self._obstacle, ())
             return
         yield Step(
             "Rate equation",
@@ -142,7 +153,7 @@ class RankingDerivation(Derivation):
         )
         yield Step("Recurrence", "The counts grow in proportion to time.", (self.recurrence,))
         if self._alike:
-            law = equals(self._chain.share(self.k), self.distribution)
+            law = equals(self._stationary.share(self.k), self.distribution)
             yield Step("Solution", "Each quality has a geometric law.", (law,))
         yield Step(
             "Tail",

@@ -95,7 +95,8 @@ class Solution(Result):
 
         ax = ax or new_axes()
         for (name, law), colour in zip(self.laws.items(), COLOURS, strict=False):
-            k = np.unique(np.geomspace(max(law.least, 1), min(largest, self.n or largest)).round())
+            last = min(largest, self.n or largest, law.known_until)
+            k = np.unique(np.geomspace(max(law.least, 1), last).round())
             ccdf = law.ccdf(k)
             ax.loglog(k[ccdf > 1e-12], ccdf[ccdf > 1e-12], color=colour, label=name)
         ax.set(xlabel="k", ylabel="P(K ≥ k)", title=plain(self.model))
@@ -105,7 +106,7 @@ class Solution(Result):
 
 @singledispatch
 def solution_of(model: Model, n: int | None, digits: int | None) -> Solution:
-    """Each model registers its solution here."""
+    """Each model registers its solution here. It is for `n` nodes where there is such a theory."""
     raise TypeError(f"There is no theory for {model.word}.")
 
 
@@ -119,8 +120,8 @@ def solve(model: Model | str, n: int | None = None, digits: int | None = None) -
     ----------
     model : Model or str
     n : int, optional
-        The number of nodes, for a model that has a finite-size theory. The others always give the
-        limit of a large network.
+        The number of nodes, for the ranking model. The others have a theory only for the limit of
+        a large network, and refuse it.
     digits : int, optional
         Give the scalar results to this many digits, up to 500, as SymPy Floats computed by mpmath.
 
@@ -148,4 +149,10 @@ def solve(model: Model | str, n: int | None = None, digits: int | None = None) -
     model.require_values()
     n = None if n is None else whole_number("n", n, 2, MAX_NODES)
     digits = None if digits is None else whole_number("digits", digits, 1, MAX_DIGITS)
-    return solution_of(model, n, digits)
+    solution = solution_of(model, n, digits)
+    if solution.n != n:
+        raise ValueError(
+            f"{model.word} has a theory only for the limit of a large network, not at n = {n:,}. "
+            "Leave out n, or use sweep to simulate that size."
+        )
+    return solution

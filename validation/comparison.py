@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .. import simulate, theory
+from .. import simulate
 from ..models import Model
 from ..models.checks import MAX_NODES, whole_number
 from ..models.model import as_model
@@ -16,6 +15,7 @@ from ..simulate.degrees import share_at_least
 from ..simulate.foreign import as_network
 from ..simulate.parallel import run_all
 from ..simulate.streams import seed_of
+from ..theory.solution import solution_of
 from .verdicts import critical_t, mean_and_error, worst
 
 if TYPE_CHECKING:
@@ -98,12 +98,13 @@ class _Prediction(NamedTuple):
     least_share: float  # of nodes, for a degree to be compared
 
 
-@lru_cache(maxsize=8)  # a model is often compared under several seeds
 def _predict(model: Model, n: int) -> tuple[Any, dict[str, _Prediction]]:
-    solution, predictions = theory.solve(model, n), {}
+    model.require_values()
+    solution, predictions = solution_of(model, n, None), {}
     steps = np.round(1.5 ** np.arange(np.log(n) / np.log(1.5))).astype(int)
     for name, law in solution.laws.items():
         k = law.least + np.union1d([0, 1, 2, 3, 4], steps)
+        k = k[k <= law.known_until]
         # The oldest few times ℓ nodes are shaped by the start graph, which a limit law ignores.
         least = _LEAST_NODES * (1 if solution.n else max(1, law.links / 3)) / n
         predictions[name] = _Prediction(k, law.ccdf(k), solution.convergence(name, n), least)

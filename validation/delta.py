@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import simulate, theory
-from ..models import Model, Ranking
+from ..models import Law, Model, Ranking
 from ..models.checks import MAX_NODES, whole_number
 from ..models.model import as_model
 from ..models.results import COLOURS, MARKERS, Result, new_axes, plain
@@ -97,15 +96,20 @@ def _quality_range(model: Ranking, quality: np.ndarray) -> tuple[float, float]:
     return low, min(100 * low, float(max(model.quality.highs, key=float)))
 
 
-@lru_cache(maxsize=8)
-def _solution(model: Model, n: int) -> Any:
-    return theory.solve(model, n)
+def _as_ranking(model: Model | str) -> Ranking:
+    found = as_model(model)
+    if not isinstance(found, Ranking):
+        raise ValueError(
+            f"A δ-fit, which is part of validating a ranking model, needs ranking models on both "
+            f"sides, but got {found}. For the degrees alone, use validation.compare."
+        )
+    return found
 
 
 def _predicted(model: Model, n: int, groups: Any, qualities: list[np.ndarray]) -> tuple[Any, str]:
     """The theory's mean indegree for each sampled node, or None and the reason."""
     try:
-        solution = _solution(model, n)
+        solution = theory.solve(model, n)
         solution.indegree  # noqa: B018  (this raises under removal)
     except theory.NoStationaryLaw as error:
         return None, str(error)
@@ -160,9 +164,9 @@ def delta_fit(
     """
     import pandas as pd
 
-    ranking, seed = as_model(model), seed_of(rng)
-    if not isinstance(ranking, Ranking):
-        raise TypeError(f"A δ-fit needs a Ranking model, but got {ranking}. Use compare.")
+    ranking = _as_ranking(model)
+    predicting = _as_ranking(against or ranking)
+    seed = seed_of(rng)
     n, replicates = whole_number("n", n, 20, MAX_NODES), whole_number("replicates", replicates, 2)
     groups = groups or [
         (n // 200 + n // 20 * i + 1, n // 200 + n // 20 * (i + 1)) for i in range(4)
@@ -183,7 +187,7 @@ def delta_fit(
     ]
     qualities = [own[0] for own in samples]
     low, high = _quality_range(ranking, np.concatenate(qualities, axis=None))
-    predicted, why = _predicted(as_model(against or ranking), n, groups, qualities)
+    predicted, why = _predicted(predicting, n, groups, qualities)
     draws = generator(seed, Purpose.SCHEDULE).multinomial(
         replicates, [1 / replicates] * replicates, _RESAMPLES
     )
@@ -235,10 +239,16 @@ def checks(
     model, seed = as_model(model), seed_of(rng)
     sizes: dict[str, Any] = {"n": n, "replicates": replicates}
     options = {name: size for name, size in sizes.items() if size is not None}
-    results: list[Any] = [compare(model, rng=seed, against=against, **options)]
-    if isinstance(model, Ranking) and not model.removal:
-        ends = [*model.quality.lows, *model.quality.highs]
-        if len({end for end in ends if end != 0}) > 1 or model.quality.pieces:
-            source: Any = against
-            results.append(delta_fit(model, rng=seed, against=source, **options))
-    return results
+    if not (isinstance(model, Ranking) and not model.removal and _varies(model.quality)):
+        return [compare(model, rng=seed, against=against, **options)]
+    predicting = _as_ranking(against or model)
+    return [
+        compare(model, rng=seed, against=predicting, **options),
+        delta_fit(model, rng=seed, against=predicting, **options),
+    ]
+
+
+def _varies(quality: Law) -> bool:
+    """Whether there is more than one positive quality."""
+    positive = {end for end in (*quality.lows, *quality.highs) if end != 0}
+    return len(positive) > 1 or bool(quality.pieces)
