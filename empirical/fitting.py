@@ -15,7 +15,8 @@ from ..models.results import COLOURS, Result, new_axes, stacked
 from ..simulate import Network, replicate_seed
 from ..simulate.degrees import plot_ccdf
 from ..simulate.growth import require_memory
-from ..simulate.parallel import cores, run_all
+from ..simulate.machine import cores
+from ..simulate.parallel import run_all
 from ..simulate.streams import Purpose, generator, seed_of
 from . import paper_method, selection
 from .estimation import Estimate

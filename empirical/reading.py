@@ -1,8 +1,10 @@
 """`read`: an observed network from the forms in which people have one."""
 
+import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -20,7 +22,7 @@ from .times import parse_times
 
 def _source(data: Any) -> Any:
     if isinstance(data, str | PathLike):
-        path = Path(data).expanduser()
+        path = Path(os.path.expanduser(data))
         if not path.is_file():
             raise FileNotFoundError(f"There is no file {path}. Check its name and folder.")
         return path
@@ -196,6 +198,7 @@ def read(
     (['C#', '007', 'NA'], [2, 1, 0])
     """
     edges, nodes, own, directed = _source(edges), _source(nodes), None, True
+    sources = tuple(data.resolve() for data in (edges, nodes) if isinstance(data, Path))
     if graph := graphs.as_tables(edges):
         edges, own, directed = graph
     elif not isinstance(edges, Path | pd.DataFrame):
@@ -205,7 +208,10 @@ def read(
             )
         edges = pd.DataFrame(edges).rename(columns={0: "source", 1: "target"})
     if isinstance(nodes, Path) and nodes.suffix.lower() in (".clu", ".vec"):
-        nodes = np.loadtxt(nodes, comments=["*", "%"], encoding="utf-8-sig", ndmin=1)
+        try:
+            nodes = np.loadtxt(nodes, comments=["*", "%"], encoding="utf-8-sig", ndmin=1)
+        except ValueError as error:
+            raise ValueError(f"{nodes} must hold one number a line. {error}") from None
 
     with duckdb.connect(config={"temp_directory": ""}) as database:
         database.execute("SET enable_progress_bar = false")
@@ -243,7 +249,8 @@ def read(
         if when is not None and when not in ends:
             columns["time"] = _times_of_links(links, when, numbered, len(columns["id"]), dayfirst)
         by_name = "citing" in str((links.names or [""] * links.width)[ends[0]]).lower()
-    return _arranged(numbered, columns, nodes is not None, directed, by_name or swap is not None)
+    network = _arranged(numbered, columns, nodes is not None, directed, by_name or swap is not None)
+    return replace(network, sources=sources)
 
 
 def _check_spelling(numbered: np.ndarray, ids: np.ndarray) -> None:

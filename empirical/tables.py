@@ -216,7 +216,7 @@ class Table:
                 return self.names.index(str(chosen))
             if _key(chosen) in keys:
                 return keys.index(_key(chosen))
-            if str(chosen).isdigit() and int(chosen) < self.width:
+            if str(chosen).isdecimal() and int(chosen) < self.width:
                 return int(chosen)
             known = self.names or map(str, range(self.width))
             raise ValueError(

@@ -1,5 +1,6 @@
 """`grow`, and the steps that every sampler shares."""
 
+from dataclasses import replace
 from functools import singledispatch
 from typing import Any, NamedTuple
 
@@ -12,18 +13,18 @@ from ..models.laws import Fixed
 from ..models.model import as_model
 from ..models.parts import NOTHING, TINY, Given
 from .foreign import as_network
+from .machine import free_memory
 from .network import Network
 from .streams import Purpose, Seed, generator, replicate_seed, seed_of
 
 _LARGEST = 1e280
+_ALWAYS_FREE = 2e8  # bytes. A smaller run is not worth asking the system about.
 
 
 def require_memory(n: int, size: float) -> None:
     """Refuse at once a run that needs more bytes than are free."""
-    if size > 2e8:
-        import psutil
-
-        free = psutil.virtual_memory().available
+    if size > _ALWAYS_FREE:
+        free = free_memory()
         if size > free:
             raise ValueError(
                 f"n = {n:,} needs about {size / 1e9:,.1f} GB, but {free / 1e9:.1f} GB of memory is "
@@ -58,19 +59,50 @@ def _given(model: Model, n: int, nodes: Any) -> dict[str, np.ndarray]:
             raise ValueError(
                 f"{model.word} has no per-node value {name!r}. {suggest(str(name), known)}"
             )
-        values = np.array(nodes[name], float)
-        if values.shape != (n,):
-            raise ValueError(f"nodes needs n = {n:,} values of {name}, but has {values.size:,}.")
-        valid = (
-            (values >= 0) & (values < _LARGEST) & ((values == values.round()) | (name != "links"))
-        )
-        if not valid.all():
-            raise ValueError(
-                f"{name} must be a {'whole' if name == 'links' else 'finite'} number of at least "
-                f"0, but node {valid.argmin()} has {values[valid.argmin()]:g}. Mend that row."
-            )
-        given[name] = np.minimum(values, MAX_NODES).astype(np.int64) if name == "links" else values
+        given[name] = _checked(name, nodes[name], n, "nodes")
     return given
+
+
+def _checked(name: str, column: Any, n: int, origin: str) -> np.ndarray:
+    """One value for each of n nodes, from the user's `origin`."""
+    try:
+        values = np.array(column, float)
+    except (TypeError, ValueError):
+        raise ValueError(f"In {origin}, {name} must be numbers. Mend or remove it.") from None
+    if values.shape != (n,):
+        raise ValueError(f"{origin} needs n = {n:,} values of {name}, but has {values.size:,}.")
+    whole = name == "links"
+    valid = (values >= 0) & (values < _LARGEST) & ((values == values.round()) | (not whole))
+    if not valid.all():
+        raise ValueError(
+            f"In {origin}, {name} must be a {'whole' if whole else 'finite'} number of at least "
+            f"0, but node {valid.argmin()} has {values[valid.argmin()]:g}. Mend that node."
+        )
+    return np.minimum(values, MAX_NODES).astype(np.int64) if whole else values
+
+
+def _start(model: Model, n: int, start: Any) -> Network | None:
+    """The user's start, with the values that its nodes carry for this model's laws."""
+    if start is None:
+        return None
+    network = as_network(start, model.directed)
+    if not 1 <= network.n <= n:
+        raise ValueError(
+            f"The start must have between 1 and n = {n:,} nodes, but has {network.n:,}. n counts "
+            "the start's nodes too."
+        )
+    if "removal" not in model.fields and not network.active.all():
+        raise ValueError(
+            f"The start has removed nodes, which {model.word} would link to again. Use a ranking "
+            "model, or take them out of the start."
+        )
+    columns = network.columns
+    carried = {
+        name: _checked(name, columns[name], network.n, "the start")
+        for name in model.laws
+        if name in columns
+    }
+    return replace(network, values=carried)
 
 
 def mean_links(model: Any, plan: Plan) -> float:
@@ -131,10 +163,10 @@ def grow(
     nodes : DataFrame or dict, optional
         Given values for each node, in place of draws: a column for any of the model's laws, and
         ``links`` for the outdegrees. With ``links`` there is no start graph, and a node that asks
-        for more targets than there are takes them all.
+        for more targets than there are nodes takes them all.
     start : Network, graph or array of (source, target) rows, optional
         Begin from this, in place of the model's start graph. Its nodes come first and count in n.
-        A network that was grown earlier keeps its nodes' values.
+        They keep any values that they carry under the names of the model's laws.
 
     Examples
     --------
@@ -146,10 +178,4 @@ def grow(
     model = as_model(model)
     model.require_values()
     n = whole_number("n", n, 1, MAX_NODES)
-    start = None if start is None else as_network(start, model.directed)
-    if start and not 1 <= start.n <= n:
-        raise ValueError(
-            f"The start must have between 1 and n = {n:,} nodes, but has {start.n:,}. n counts the "
-            "start's nodes too."
-        )
-    return sampler(model, Plan(n, seed_of(rng), _given(model, n, nodes), start))
+    return sampler(model, Plan(n, seed_of(rng), _given(model, n, nodes), _start(model, n, start)))

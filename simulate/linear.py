@@ -8,11 +8,11 @@ from .network import Network
 from .schedule import (
     Opening,
     complete_graph,
+    demand,
     lay_links,
     no_target,
     one_node,
     own_links,
-    possible_links,
     ring,
     waits,
 )
@@ -38,9 +38,9 @@ def _attach(model: Additive | Multiplicative, plan: Plan) -> Network:
         eta[:present] = np.maximum(
             eta[:present] + zeta[:present] * (opening.degree - links[:present]), 0
         )
-    ends = attach(
-        opening, n, possible_links(links, eta > 0, opening, plan), Rates(zeta, eta=eta), random
-    )
+    counts, floor = demand(model, plan, opening, links, eta, zeta)
+    eta = np.where(eta > 0, eta, floor * zeta)
+    ends = attach(opening, n, counts, Rates(zeta, eta=eta), random)
     return opening.grown(model, plan, ends, values)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -48,6 +49,7 @@ class Network(Result):
     timing: tuple[np.ndarray, np.ndarray] | None = None  # links before and after each node's step
     removed_at: np.ndarray | None = None  # the nodes that had arrived when each was removed, or inf
     scorer: Any = None  # gives the ranker's scores on this network or an earlier stage of it
+    sources: tuple[Path, ...] = ()  # the files that it was read from
 
     def __post_init__(self) -> None:
         self.edges.flags.writeable = False  # the degrees are computed from it only once
@@ -110,6 +112,12 @@ class Network(Result):
         """One column of `nodes`, as an array."""
         return np.broadcast_to(self.values[name], self.n)
 
+    @property
+    def columns(self) -> dict[str, np.ndarray]:
+        """The nodes' values by name, with any that follow from the others."""
+        columns = {name: self.value(name) for name in self.values}
+        return self.model.complete(columns) if self.model else columns
+
     @cached_property
     def nodes(self) -> "pd.DataFrame":
         """A row for each node: the value of each of the model's laws, and `links_before`.
@@ -118,9 +126,7 @@ class Network(Result):
         """
         import pandas as pd
 
-        columns = {name: self.value(name) for name in self.values}
-        columns = self.model.complete(columns) if self.model else columns
-        frame = pd.DataFrame(columns | {"links_before": self.links_before})
+        frame = pd.DataFrame(self.columns | {"links_before": self.links_before})
         if self.removed_at is not None:
             frame["removed_at"] = np.where(self.active, np.nan, self.removed_at[: self.n])
         return frame.rename_axis("node")
@@ -163,9 +169,9 @@ class Network(Result):
         """Save the edges, and the node table if `nodes` names a file for it.
 
         The name's ending gives the format: .csv, .tsv, .txt, any of those with .gz, or .parquet.
-        A file is written whole or not at all.
+        A file is written whole or not at all, and never over one that the network was read from.
         """
-        exports.write(self, path, nodes)
+        exports.write(self, path, nodes, self.sources)
 
     def plot(self, ax: Any = None) -> Any:
         """Draw the ccdf of the degrees on log-log axes, and return the axes."""

@@ -8,7 +8,7 @@ from ..models import Preferential
 from .growth import Plan, draw_values, mean_links, require_memory, sampler
 from .network import Network
 from .parallel import slices
-from .schedule import complete_graph, lay_links, own_links, possible_links
+from .schedule import complete_graph, demand, lay_links, own_links
 from .streams import Purpose, kernel_state
 from .urns import Rates, attach
 
@@ -24,7 +24,13 @@ def _kernel_values(model: Preferential, least: int, needed: int, wanted: int) ->
 
 
 def _by_tree(
-    model: Preferential, ends: np.ndarray, starts: np.ndarray, first: int, rates: Rates, random: Any
+    model: Preferential,
+    ends: np.ndarray,
+    starts: np.ndarray,
+    first: int,
+    rates: Rates,
+    floor: float,
+    random: Any,
 ) -> None:
     """Draw the targets where a rate can fall, through ageing or the kernel."""
     from .kernels import preferential as kernels
@@ -50,7 +56,7 @@ def _by_tree(
                     f"degrees k = {np.unique(degree[:t])[:8].tolist()}. Keep the kernel and ageing "
                     "positive."
                 )
-            table = _kernel_values(model, least, largest + 1, 2 * largest + 64)
+            table = np.maximum(_kernel_values(model, least, largest + 1, 2 * largest + 64), floor)
 
 
 @sampler.register
@@ -65,10 +71,11 @@ def _grow(model: Preferential, plan: Plan) -> Network:
         raise ValueError("A fitness above 1e140 would overflow the rates. Truncate the law.")
     least, most = int(degree.min()), int(degree.max())
     table = _kernel_values(model, least, most + 1, most + 64 if model.ageing else most + n)
-    counts = possible_links(degree, fitness * table[degree] > 0, opening, plan)
+    counts, floor = demand(model, plan, opening, degree, fitness * table[degree], fitness)
+    table = np.maximum(table, floor)
     rates = Rates(fitness, kernel=table, degree=degree)
     if not model.ageing and len(table) > most + n and (table[1:] >= table[:-1]).all():
         return opening.grown(model, plan, attach(opening, n, counts, rates, random), values)
     ends, starts = lay_links(opening, n, counts)
-    _by_tree(model, ends, starts, opening.nodes, rates, random)
+    _by_tree(model, ends, starts, opening.nodes, rates, floor, random)
     return opening.grown(model, plan, ends, values)

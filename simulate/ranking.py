@@ -50,7 +50,7 @@ class _UserRanker:
         self, ranker: Custom, edges: np.ndarray, removed_at: Any, n: int, seed: Seed
     ) -> None:
         self.ranker, self.edges, self.removed_at = ranker, edges, removed_at
-        self.function = ranker.function() if isinstance(ranker.function, type) else ranker.function
+        self.function = ranker.fresh()
         self.rng, self.indegree, self.counted = generator(seed, Purpose.RANKER), np.zeros(n, int), 0
 
     def scores(self, t: int, links: int, removals_until: int) -> tuple[np.ndarray, np.ndarray]:
@@ -80,9 +80,14 @@ def new_board(ranker: Any, n: int, random: Any, demand: float = 1) -> tuple[Any,
     """The kernels' board and index for a ranker. `demand` is the share of links that use it."""
     from .kernels import board, rescaled
 
-    kinds = {Indegree: board.INDEGREE, Random: board.TIED, Rescaled: board.RESCALED}
+    kinds = {
+        Indegree: board.INDEGREE,
+        Random: board.TIED,
+        Rescaled: board.RESCALED,
+        Custom: board.GIVEN,
+    }
     base = base_of(ranker)
-    kind = kinds.get(type(base), board.GIVEN)
+    kind = next(kind for known, kind in kinds.items() if isinstance(base, known))
     kind = board.TIED if not demand and kind != board.GIVEN else kind
     promotion = (ranker.count, ranker.top) if isinstance(ranker, Promoted) else ()
     size: Any = (n, base.window_for(n), demand) if kind == board.RESCALED else (1, 1)

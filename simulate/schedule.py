@@ -9,6 +9,8 @@ from ..models import Model
 from .growth import Plan, mean_links
 from .network import Network
 
+_LAST_RESORT = 1e-150  # a rate that is never drawn while any other is left
+
 
 class Opening(NamedTuple):
     """The network that growth starts from: its nodes, and its links as (sources, targets)."""
@@ -85,13 +87,47 @@ def no_target() -> ValueError:
     )
 
 
-def possible_links(
-    wanted: np.ndarray, linkable: np.ndarray, opening: Opening, plan: Plan
-) -> np.ndarray:
-    """The links that each later node makes: as many as it wants, or all that there are."""
-    if plan.start and not linkable[: opening.nodes].any():
+class Demand(NamedTuple):
+    """The links that each later node makes, and the floor under a rate per unit of fitness."""
+
+    counts: np.ndarray
+    floor: float
+
+
+def demand(
+    model: Model,
+    plan: Plan,
+    opening: Opening,
+    wanted: np.ndarray,
+    rates: np.ndarray,
+    fitness: np.ndarray,
+) -> Demand:
+    """Each later node makes the links that it wants, or one to every older node.
+
+    A node with no links may arrive with a rate of 0. Under a law of links it is passed over, as in
+    the theory. Otherwise the outdegrees are kept: where too few nodes have a positive rate, the
+    rest are drawn by fitness alone, which is the limit of adding a small constant to the degree.
+    """
+    first = opening.nodes
+    if plan.start and not rates[:first].any():
         raise no_target()
-    return np.minimum(wanted[opening.nodes :], np.cumsum(linkable)[opening.nodes - 1 : -1])
+
+    def among_older(flags: np.ndarray) -> np.ndarray:
+        return np.cumsum(flags)[first - 1 : -1]
+
+    wanted = np.minimum(wanted[first:], np.arange(first, plan.n))
+    linkable = among_older(rates > 0)
+    if (linkable >= wanted).all() or ("links" in model.laws and not plan.given):
+        return Demand(np.minimum(wanted, linkable), 0.0)
+    possible = among_older((rates > 0) | (fitness * _LAST_RESORT > 0))
+    short = np.flatnonzero(possible < wanted)
+    if len(short):
+        raise ValueError(
+            f"Node {first + short[0]} is to make {wanted[short[0]]} links, but only "
+            f"{possible[short[0]]} of the nodes before it have a fitness above 0. Give the first "
+            "nodes a positive fitness, or give fewer links."
+        )
+    return Demand(wanted, _LAST_RESORT)
 
 
 def waits(rng: np.random.Generator, size: int, chance: float) -> np.ndarray:

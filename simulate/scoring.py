@@ -114,7 +114,7 @@ class Scorer:
             return rng.random(network.n)[active]
         if self.last is not None and network.n == self.n:
             return self.last[active]
-        if isinstance(ranker.function, type):
+        if ranker.has_state:
             raise ValueError(
                 f"The state of {ranker} at {network.n} nodes was not kept. Grow a network of "
                 "that size."
