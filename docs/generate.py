@@ -75,7 +75,10 @@ def commands():
 
 def scorecard():
     with (DOCS / "results" / "scorecard.csv").open(encoding="utf-8") as file:
-        rows = [{k: v.lstrip("'") for k, v in row.items()} for row in csv.DictReader(file)]
+        rows = [
+            {name: cell.lstrip("'") for name, cell in row.items() if name not in ("seed", "quick")}
+            for row in csv.DictReader(file)
+        ]
     sections = []
     for paper, own in itertools.groupby(rows, lambda row: row.pop("paper")):
         sections.append(f"## {paper}\n\n{render(list(own), 'markdown')}")
