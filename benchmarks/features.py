@@ -47,11 +47,6 @@ def drawing(make):
     return prepare
 
 
-def reading(n):
-    simulate.grow("additive(5, 5)", n, rng=7).write("e.csv")
-    return lambda: empirical.read("e.csv")
-
-
 def fitting(n):
     network = simulate.grow("ranking(0.8, 0.6)", n, rng=7)
     network.write("cites.csv", "papers.csv")
@@ -87,7 +82,6 @@ FEATURES = [
     ("δ-fit", 3000, lambda n: lambda: validation.delta_fit("ranking(0.8, 0.6)", n, rng=7)),
     ("plot a network", 10**5, drawing(lambda n: simulate.grow(MODEL, n, rng=7))),
     ("plot a comparison", 10**4, drawing(lambda n: validation.compare(MODEL, n, rng=7))),
-    ("read, 5 links a node", 2 * 10**5, reading),
     ("fit", 1000, fitting),
 ]
 COMMANDS = [

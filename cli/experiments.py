@@ -206,7 +206,7 @@ def reproduce(
         supplied["zhang-6"] = lambda runs: figure_6(
             data, empirical.fit(data, rng=seed), runs.count(100)
         )
-    inputs = [network, reading.nodes if reading else None]
+    inputs = [network, *(reading.files if reading else ())]
     with _failed_points_told(), _pool(workers, scheduler) as pool:
         written = reproduction.reproduce(
             names, out, quick, seed, supplied=supplied, inputs=inputs, **pool

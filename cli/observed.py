@@ -3,11 +3,14 @@
 import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
 from .options import Flag, Format, Plot, Seed, picture, show
+
+if TYPE_CHECKING:
+    from ..simulate import Network
 
 _DECIMALS = {
     "alpha": 3,
@@ -34,7 +37,7 @@ class Reading:
     target
         The column of the cited node.
     time
-        The column of times, in the node table or else in the edges.
+        The column of times, in the node table or else in the edges; a Pajek .clu file; or none.
     id
         The node table's column of ids.
     swap
@@ -43,6 +46,12 @@ class Reading:
         Whether 01/02/2004 is in February.
     header
         Whether the edge file's first row holds names.
+    comments
+        Whether a row such as #a,b is a comment.
+    encoding
+        That of text files, such as cp1250, if it is not found.
+    skip_incomplete
+        Leave out and count rows that lack an end, an id or a time.
     """
 
     nodes: Path | None = None
@@ -53,18 +62,32 @@ class Reading:
     swap: bool | None = None
     dayfirst: bool | None = None
     header: bool | None = None
+    comments: bool | None = None
+    encoding: str | None = None
+    skip_incomplete: Flag = False
+
+    @property
+    def files(self) -> list[Path]:
+        """The inputs that these options name."""
+        times = [Path(self.time)] if self.time and Path(self.time).is_file() else []
+        return [self.nodes, *times] if self.nodes else times
 
 
-def observed(edges: Path, reading: Reading | None) -> Any:
-    """The network in a file."""
+def observed(edges: Path, reading: Reading | None, as_result: bool = False) -> "Network":
+    """The network in a file. How it was read is printed, with the results or apart from them."""
     from .. import empirical
 
-    return empirical.read(edges, **asdict(reading or Reading()))
+    options = asdict(reading or Reading())
+    if (options["time"] or "").lower() == "none":
+        options["time"] = False
+    network = empirical.read(edges, **options)
+    print(network, end="\n\n", file=sys.stdout if as_result else sys.stderr, flush=True)
+    return network
 
 
 def fit(
     edges: Annotated[
-        Path, Parameter(help="The edge file: text, gzip, Parquet, Pajek, GraphML or GML.")
+        Path, Parameter(help="The links: a table, an adjacency list, a matrix or a graph file.")
     ],
     /,
     *,
@@ -98,8 +121,8 @@ def fit(
 
     save = picture(plot)
     check_table_names(quality)
-    check_outputs([quality, plot], inputs=[edges, reading.nodes if reading else None])
-    network = observed(edges, reading)
+    check_outputs([quality, plot], inputs=[edges, *(reading.files if reading else ())])
+    network = observed(edges, reading, as_result=format == "table")
     result = empirical.fit(network, method, seed)
     if quality:
         table = network.nodes.drop(columns="links_before").assign(fitted_quality=result.quality)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
+from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..models.checks import whole_number
 from ..models.results import COLOURS, Result, new_axes, plain
 from . import exports
 from .degrees import plot_ccdf
+from .origin import Origin
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,6 +33,8 @@ class Network(Result):
         undirected model the source is the newer node.
     seed : int or SeedSequence
         Passing it as `rng` grows this network again.
+    origin : Origin or None
+        How an observed network was read: the format, the rows, the ends, the time and the order.
 
     Examples
     --------
@@ -49,7 +52,7 @@ class Network(Result):
     timing: tuple[np.ndarray, np.ndarray] | None = None  # links before and after each node's step
     removed_at: np.ndarray | None = None  # the nodes that had arrived when each was removed, or inf
     scorer: Any = None  # gives the ranker's scores on this network or an earlier stage of it
-    sources: tuple[Path, ...] = ()  # the files that it was read from
+    origin: Origin | None = None
 
     def __post_init__(self) -> None:
         self.edges.flags.writeable = False  # the degrees are computed from it only once
@@ -171,7 +174,7 @@ class Network(Result):
         The name's ending gives the format: .csv, .tsv, .txt, any of those with .gz, or .parquet.
         A file is written whole or not at all, and never over one that the network was read from.
         """
-        exports.write(self, path, nodes, self.sources)
+        exports.write(self, path, nodes, self.origin.paths if self.origin else ())
 
     def plot(self, ax: Any = None) -> Any:
         """Draw the ccdf of the degrees on log-log axes, and return the axes."""
@@ -185,4 +188,6 @@ class Network(Result):
 
     def summary(self) -> str:
         size = f"{self.n:,} nodes, {len(self.edges):,} links"
-        return f"{self.model}: {size}, seed {self.seed}" if self.model else f"Observed: {size}"
+        if self.model:
+            return f"{self.model}: {size}, seed {self.seed}"
+        return f"Observed: {size}\n{indent(str(self.origin or ''), '  ')}".rstrip()

@@ -1,0 +1,70 @@
+"""How an observed network was read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Account:
+    """What became of one input.
+
+    Attributes
+    ----------
+    name : str
+    format : str
+    rows : dict
+        How many of its rows were of each kind, such as ``"link"`` or ``"comment"``. For text they
+        add up to its lines.
+    path : Path or None
+    """
+
+    name: str
+    format: str
+    rows: dict[str, int]
+    path: Path | None = None
+
+    def __str__(self) -> str:
+        counts = ", ".join(f"{kind} {count:,}" for kind, count in self.rows.items() if count)
+        return f"{self.name}: {self.format}. Rows: {counts}."
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Everything that `empirical.read` decided.
+
+    Attributes
+    ----------
+    inputs : tuple of Account
+        The edges first.
+    direction : str
+        Which columns were the ends, and which way the links run.
+    time : str or None
+        Where the nodes' times came from.
+    order : str
+        What put the nodes in order of arrival.
+    left_out : dict
+        How many references, nodes and links are not in the network, by the reason.
+    """
+
+    inputs: tuple[Account, ...]
+    direction: str
+    time: str | None
+    order: str
+    left_out: dict[str, int]
+
+    @property
+    def format(self) -> str:
+        """The format of the edges."""
+        return self.inputs[0].format
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files that were read."""
+        return [account.path for account in self.inputs if account.path]
+
+    def __str__(self) -> str:
+        lines = [str(account) for account in self.inputs]
+        lines.append(f"Direction: {self.direction}.")
+        lines.append(f"Time: {self.time or 'none'}. Order of arrival: {self.order}.")
+        lines += [f"Left out: {count:,} {what}." for what, count in self.left_out.items() if count]
+        return "\n".join(lines)
