@@ -1,0 +1,21 @@
+import json
+
+import numpy as np
+import pinned
+import pytest
+
+PINS = json.loads(pinned.FILE.read_text())
+# A fit stops near its maximum, at a point that depends on the processor's rounding.
+TOLERANCES = {"fit": {"rel": 1e-3, "abs": 0.01}}
+
+
+@pytest.mark.parametrize("verb", pinned.VERBS)
+@pytest.mark.parametrize("model", pinned.MODELS)
+def test_results_are_as_pinned(model, verb):
+    """If a network has changed, stores need a new stream version too."""
+    found, expected = pinned.result(verb, model), PINS[f"{verb} of {model}"]
+    assert found.keys() == expected.keys()
+    tolerance = TOLERANCES.get(verb, {"rel": 1e-9, "abs": 0})
+    for name, value in expected.items():
+        is_text = np.asarray(value).dtype.kind == "U"
+        assert found[name] == (value if is_text else pytest.approx(value, nan_ok=True, **tolerance))
