@@ -7,7 +7,7 @@ from pathlib import Path
 from timing import header, row
 
 from netgrowth import empirical, simulate
-from netgrowth.models.formats import render
+from netgrowth.models.output.tables import render
 from netgrowth.simulate.measures import in_top
 
 

@@ -11,7 +11,7 @@ import igraph
 import pandas as pd
 
 from netgrowth import empirical, simulate
-from netgrowth.models.formats import render
+from netgrowth.models.output.tables import render
 
 
 def seconds(work):

@@ -46,7 +46,7 @@ Exit status: 0 done or agrees, 1 disagrees, 2 bad input, 3 inconclusive,
 
 
 def _version() -> str:
-    from ..models.results import package_version
+    from ..models.output import package_version
 
     return package_version()
 

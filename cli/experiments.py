@@ -12,19 +12,7 @@ from cyclopts import Parameter
 
 from . import status
 from .observed import Reading, observed
-from .options import (
-    Count,
-    Flag,
-    Format,
-    ModelText,
-    Plot,
-    Seed,
-    Vary,
-    Whole,
-    picture,
-    show,
-    varied,
-)
+from .options import Count, Flag, Format, ModelText, Plot, Seed, Vary, Whole, picture, show, varied
 from .output import tell
 
 Workers = Annotated[
@@ -63,7 +51,7 @@ def _pool(workers: int | None, scheduler: str | None) -> Iterator[dict[str, Any]
     if scheduler is None:
         yield {"workers": workers}
         return
-    from ..simulate.exports import optional
+    from ..simulate.io import optional
 
     distributed = optional("distributed", "dask")
     try:
@@ -113,10 +101,9 @@ def sweep(
         The column that --plot draws; by default the first.
     """
     from .. import simulate
-    from ..models import parse
-    from ..models.checks import suggest
-    from ..simulate.files import check_outputs
-    from ..simulate.summaries import columns_of
+    from ..models import parse, suggest
+    from ..simulate.io import check_outputs
+    from ..simulate.sweeps import columns_of
 
     grid = varied(vary)
     save = picture(plot)
@@ -185,7 +172,7 @@ def reproduce(
     network
         An edge file, for which to draw zhang-6. The paper's own data are not public.
     """
-    from ..validation import reproduction
+    from ..validation.papers import reproduction
 
     if reading not in (None, Reading()) and not network:
         raise ValueError("Options such as --nodes say how to read --network. Give that as well.")
@@ -200,7 +187,7 @@ def reproduce(
     supplied = {}
     if network:
         from .. import empirical
-        from ..empirical.counterfactuals import figure_6
+        from ..empirical import figure_6
 
         data = observed(network, reading)
         supplied["zhang-6"] = lambda runs: figure_6(

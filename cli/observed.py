@@ -116,8 +116,7 @@ def fit(
         Save the node table here, with each node's estimated quality.
     """
     from .. import empirical
-    from ..simulate.exports import check_table_names, write_tables
-    from ..simulate.files import check_outputs
+    from ..simulate.io import check_outputs, check_table_names, write_tables
 
     save = picture(plot)
     check_table_names(quality)

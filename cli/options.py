@@ -71,8 +71,8 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def _expand(item: str) -> list[Any]:
-    from ..models.checks import MAX_GRID
-    from ..models.syntax import expression
+    from ..models import MAX_GRID
+    from ..models.text import expression
 
     parts = _split(item, ":")
     if len(parts) == 1:
@@ -93,7 +93,7 @@ def picture(path: Path | None) -> Callable[..., None]:
         return lambda *results: None
     if path.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise ValueError(f"A picture's name must end in .png, .pdf or .svg, but got {path}.")
-    from ..simulate.files import replacing
+    from ..simulate.io import replacing
 
     def save(*results: Any) -> None:
         from matplotlib.figure import Figure
@@ -109,7 +109,7 @@ def picture(path: Path | None) -> Callable[..., None]:
 
 def show(rows: Any, format: Any, digits: int = 10) -> None:
     """Print a DataFrame or a list of rows."""
-    from ..models.formats import render
+    from ..models.output import render
 
     records = rows if isinstance(rows, list) else rows.to_dict("records")
     print_as(render(records, format, digits), format)

@@ -32,7 +32,7 @@ def solve(
         Significant digits, up to 500.
     """
     from .. import theory
-    from ..theory.tables import rows
+    from ..theory import rows
 
     if vary or format != "table":
         show(rows(model, varied(vary), n, digits), format)
@@ -88,9 +88,8 @@ def grow(
         Save the node table here too. It needs --out.
     """
     from .. import simulate
-    from ..simulate.exports import check_table_names
-    from ..simulate.files import check_outputs
-    from ..simulate.measures import summary_measures
+    from ..simulate import summary_measures
+    from ..simulate.io import check_outputs, check_table_names
 
     if nodes and not out:
         raise ValueError("--nodes saves the node table beside the edges. Give --out as well.")
@@ -133,8 +132,8 @@ def validate(
         Take the theory from this model instead.
     """
     from .. import validation
-    from ..simulate.files import check_outputs
-    from ..validation.verdicts import worst
+    from ..simulate.io import check_outputs
+    from ..validation import worst
 
     save = picture(plot)
     check_outputs([plot])

@@ -18,7 +18,7 @@ import sys
 from pathlib import Path
 
 from netgrowth import cli, theory, validation
-from netgrowth.models.formats import render
+from netgrowth.models.output.tables import render
 
 DOCS = Path(__file__).resolve().parent
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]

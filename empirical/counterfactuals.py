@@ -7,11 +7,9 @@ import numpy as np
 import pandas as pd
 
 from .. import simulate
-from ..models.checks import whole_number
-from ..models.model import label
-from ..models.results import COLOURS
-from ..simulate.measures import effective_nodes, in_top
-from ..simulate.parallel import run_all
+from ..models import label, whole_number
+from ..models.output import COLOURS
+from ..simulate import effective_nodes, in_top, run_all
 from .fitting import Fit
 from .history import History
 

@@ -9,19 +9,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..models import Ranking
-from ..models.checks import suggest, whole_number
-from ..models.results import COLOURS, Result, new_axes, stacked
-from ..simulate import Network, replicate_seed
-from ..simulate.degrees import plot_ccdf
-from ..simulate.growth import require_memory
-from ..simulate.machine import cores
-from ..simulate.parallel import run_all
-from ..simulate.streams import Purpose, generator, seed_of
-from . import paper_method, selection
-from .estimation import Estimate
+from ..models import Ranking, suggest, whole_number
+from ..models.output import COLOURS, Result, new_axes, stacked
+from ..simulate import (
+    Network,
+    Purpose,
+    cores,
+    generator,
+    plot_ccdf,
+    replicate_seed,
+    require_memory,
+    run_all,
+    seed_of,
+)
+from .families.ranking import Likelihood, Posterior, paper_method
 from .history import FIRST_STEP, History
-from .likelihood import Likelihood, Posterior
+from .inference import Estimate, selection
 
 _LEAST_LINKS = 200
 _CLOSE = 3.0  # odds of 20 to 1

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..models import Ranking
-from ..simulate import Network, grow
-from ..simulate.measures import effective_nodes
-from ..simulate.ranking import tied_places
+from ..simulate import Network, effective_nodes, grow
+from ..simulate.samplers import tied_places
 
 FIRST_STEP = 50
 

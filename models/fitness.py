@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .model import Model
+from .base import Model
 
 
 @dataclass(frozen=True, eq=False, repr=False)

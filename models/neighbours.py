@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .expressions import exact
-from .functions import Curve
-from .model import Model
+from .base import Model
+from .curves import Curve
+from .text import exact
 
 
 @dataclass(frozen=True, eq=False, repr=False)

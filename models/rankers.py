@@ -7,11 +7,10 @@ from typing import Any
 
 import sympy
 
+from .base import count
 from .checks import suggest
-from .functions import display_name
-from .model import count
-from .syntax import WORDS, read
-from .values import Value
+from .curves import display_name
+from .text import WORDS, Value, read
 
 
 @dataclass(frozen=True, eq=False, repr=False)

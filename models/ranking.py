@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from .model import Model, count
+from .base import Model, count
 from .rankers import ranker
 
 

@@ -6,13 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..models import Law, Model
-from ..models.checks import MAX_NODES, suggest, whole_number
-from ..models.expressions import to_float
+from ..models import MAX_NODES, Law, Model, as_model, suggest, whole_number
 from ..models.laws import Fixed
-from ..models.model import as_model
-from ..models.parts import NOTHING, TINY, Given
-from .foreign import as_network
+from ..models.numerics import NOTHING, TINY, Given
+from ..models.text import to_float
+from .io import as_network
 from .machine import free_memory
 from .network import Network
 from .streams import Purpose, Seed, generator, replicate_seed, seed_of

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..models.checks import whole_number
+from ..models import whole_number
 from .network import Network
 from .scoring import scores
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..models.checks import whole_number
-from ..models.results import COLOURS, Result, new_axes, plain
-from . import exports
+from ..models import whole_number
+from ..models.output import COLOURS, Result, new_axes, plain
 from .degrees import plot_ccdf
+from .io import exports
 from .origin import Origin
 
 if TYPE_CHECKING:

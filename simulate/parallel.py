@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
-from ..models.checks import whole_number
+from ..models import whole_number
 from .machine import cores
 
 MAX_WORKERS = 100_000  # beyond any cluster, so a larger number is a slip

@@ -81,7 +81,7 @@ def ask(function: Any, so_far: SoFar, rng: np.random.Generator, ranker: Ranker) 
 
 def rescaled_scores(indegree: np.ndarray, window: int) -> np.ndarray:
     """The z-score of each indegree among the window + 1 nodes nearest in age."""
-    from .kernels import rescaled
+    from .compiled import rescaled
 
     index = rescaled.new_index(len(indegree), window, 0.0)
     index.members[:] = np.arange(len(indegree))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..models.checks import whole_number
+from ..models import whole_number
 
 # Raise this whenever a seed would give another network, so that stores are not mixed.
 STREAM_VERSION = 1

@@ -13,7 +13,7 @@ from scipy import stats
 
 from netgrowth import models, simulate, theory, validation
 from netgrowth.cli import main
-from netgrowth.models.syntax import CALLS
+from netgrowth.models.text.syntax import CALLS
 
 # For each model, another value for each of its fields.
 CHANGES = {

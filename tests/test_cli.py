@@ -8,8 +8,8 @@ import pytest
 from cyclopts import App
 
 from netgrowth.cli import commands, main
-from netgrowth.models.formats import render
-from netgrowth.models.syntax import CALLS
+from netgrowth.models.output.tables import render
+from netgrowth.models.text.syntax import CALLS
 
 
 @pytest.fixture

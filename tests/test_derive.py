@@ -3,7 +3,7 @@ import sympy
 from sympy import exp, log
 
 from netgrowth import models, theory
-from netgrowth.theory import chain
+from netgrowth.theory.symbolic import chain
 
 a, b, eta, k, m, p, zeta = sympy.symbols("a b eta k m p zeta")
 links = sympy.Symbol("l")

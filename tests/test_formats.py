@@ -11,8 +11,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from test_reading import EXPECTED, LINKS, edges_of, lines
 
 from netgrowth import empirical, simulate

@@ -4,13 +4,12 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy import integrate
 
 from netgrowth import models, theory, validation
-from netgrowth.models.functions import Curve
-from netgrowth.theory.kernel_growth import growth
+from netgrowth.models.curves import Curve
+from netgrowth.theory.kernel.growth import growth
 
 
 def summed_ccdf(kernel, mu, last, first=1):

@@ -6,9 +6,9 @@ from scipy import special, stats
 from test_ranking_sampler import plain_scores
 
 from netgrowth import models, simulate
+from netgrowth.empirical.families.ranking.likelihood import Candidate, Likelihood, Posterior
+from netgrowth.empirical.families.ranking.priors import prior_table
 from netgrowth.empirical.history import History
-from netgrowth.empirical.likelihood import Candidate, Likelihood, Posterior
-from netgrowth.empirical.priors import prior_table
 
 N = 300
 

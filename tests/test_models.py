@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 import sympy
 import sympy.stats
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy import stats
 
 from netgrowth import models, simulate

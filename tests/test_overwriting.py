@@ -9,8 +9,8 @@ import pytest
 
 from netgrowth import simulate
 from netgrowth.cli import main
-from netgrowth.simulate import exports
-from netgrowth.simulate.files import replacing
+from netgrowth.simulate.io import exports
+from netgrowth.simulate.io.files import replacing
 
 STORE = Path(__file__).parent / "data" / "store-v1.db"
 

@@ -8,7 +8,7 @@ import oracle
 import pytest
 
 from netgrowth import models, simulate
-from netgrowth.simulate import ranking
+from netgrowth.simulate.samplers import ranking
 
 
 def plain_scores(ranker, k, n):

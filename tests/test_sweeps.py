@@ -16,7 +16,7 @@ from scipy import stats
 
 from netgrowth import models, simulate
 from netgrowth.cli import main
-from netgrowth.simulate import store
+from netgrowth.simulate.sweeps import store
 
 MODEL, VARY = "ranking(1, 0.7)", {"alpha": [0.5, 1], "ranker": ["indegree", "random"]}
 FIXTURE = Path(__file__).parent / "data" / "store-v1.db"

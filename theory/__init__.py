@@ -1,16 +1,16 @@
 """The theory of a model: `derive` gives symbols and `solve` numbers. Nothing here is random."""
 
 from ..models import AccuracyError
-from . import linear, preferential, ranking, ranking_symbolic, symbolic  # noqa: F401  (they register the models)
-from .critical import critical_value
+from . import kernel as kernel
 from .degrees import DegreeLaw
+from .derivation import Derivation, derive
+from .linear import critical_value
+from .population import NoStationaryLaw, Pair, Tail
 from .ranking import active_nodes, mean_indegree
-from .sides import NoStationaryLaw, Pair
-from .solution import Solution, solve
-from .steps import Derivation, derive
-from .tables import table
-from .tails import Tail
+from .solution import Solution, solution_of as solution_of, solve
+from .tables import rows as rows, table
 
+# The names for users. Those imported `as` themselves are for netgrowth's other packages.
 __all__ = [
     "AccuracyError",
     "DegreeLaw",

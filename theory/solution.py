@@ -4,12 +4,10 @@ from abc import abstractmethod
 from functools import singledispatch
 from typing import Any
 
-from ..models import AccuracyError, Model
-from ..models.checks import MAX_DIGITS, MAX_NODES, whole_number
-from ..models.model import as_model
-from ..models.results import Result
+from ..models import MAX_DIGITS, MAX_NODES, AccuracyError, Model, as_model, whole_number
+from ..models.output import Result
 from .degrees import DegreeLaw
-from .sides import NoStationaryLaw, Pair
+from .population import NoStationaryLaw, Pair
 
 _REMOTE_SHORTFALL = 0.3
 _REMOTE_RATIO = 0.8
@@ -58,6 +56,11 @@ class Solution(Result):
         return 1.0 if now > _REMOTE_SHORTFALL or (ratio > _REMOTE_RATIO and now > 0.02) else ratio
 
     @property
+    def regular(self) -> bool:
+        """Whether no links condense, or are on the point of it."""
+        return True
+
+    @property
     def remote(self) -> bool:
         """Whether even networks of 1e8 nodes stay far from these laws."""
         return any(self.convergence(name, 10**8) == 1 for name in self.laws)
@@ -91,7 +94,7 @@ class Solution(Result):
         """Draw the ccdf of each degree on log-log axes, and return the axes."""
         import numpy as np
 
-        from ..models.results import COLOURS, new_axes, plain
+        from ..models.output import COLOURS, new_axes, plain
 
         ax = ax or new_axes()
         for (name, law), colour in zip(self.laws.items(), COLOURS, strict=False):

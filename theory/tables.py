@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..models import Model
-from ..models.model import as_model, grid, label
-from .sides import NoStationaryLaw
+from ..models import Model, as_model, grid, label
+from .population import NoStationaryLaw
 from .solution import solve
 
 if TYPE_CHECKING:
@@ -65,7 +64,7 @@ def table(
     """
     import pandas as pd
 
-    from ..models.results import package_version
+    from ..models.output import package_version
 
     frame = pd.DataFrame(rows(model, vary, n, digits))
     frame.attrs = {"model": str(as_model(model)), "seed": None, "version": package_version()}

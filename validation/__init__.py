@@ -3,8 +3,10 @@
 from .comparison import Comparison, compare
 from .delta import DeltaFit, checks, delta_fit
 from .histories import History, history
-from .reproduction import reproduce
+from .papers import reproduce
+from .verdicts import worst as worst
 
+# The names for users. Those imported `as` themselves are for netgrowth's other packages.
 __all__ = [
     "Comparison",
     "DeltaFit",

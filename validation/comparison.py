@@ -7,15 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .. import simulate
-from ..models import Model
-from ..models.checks import MAX_NODES, whole_number
-from ..models.model import as_model
-from ..models.results import COLOURS, MARKERS, Result, new_axes, plain, stacked
-from ..simulate.degrees import share_at_least
-from ..simulate.foreign import as_network
-from ..simulate.parallel import run_all
-from ..simulate.streams import seed_of
-from ..theory.solution import solution_of
+from ..models import MAX_NODES, Model, as_model, whole_number
+from ..models.output import COLOURS, MARKERS, Result, new_axes, plain, stacked
+from ..simulate import run_all, seed_of, share_at_least
+from ..simulate.io import as_network
+from ..theory import solution_of
 from .verdicts import critical_t, mean_and_error, worst
 
 if TYPE_CHECKING:
@@ -166,10 +162,8 @@ def _judge(rows: Any, solution: Any) -> tuple[str, str]:
     name, used = rows.law.iloc[0], rows[rows.compared]
     informative = used[used.theory < 1]
     if rows.remote.any():
-        regular = not any(
-            phase in str(getattr(solution, "phase", "")) for phase in ("crit", "cond")
-        )
-        if not (regular and used.close.all() and informative.resolution.min() <= _COARSEST / 5):
+        fine = informative.resolution.min() <= _COARSEST / 5
+        if not (solution.regular and used.close.all() and fine):
             return "inconclusive", (
                 f"The theory says that the {name} law is still far from its limit at this size, so "
                 "a simulation can neither confirm nor refute it."

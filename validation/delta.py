@@ -7,12 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import simulate, theory
-from ..models import Law, Model, Ranking
-from ..models.checks import MAX_NODES, whole_number
-from ..models.model import as_model
-from ..models.results import COLOURS, MARKERS, Result, new_axes, plain
-from ..simulate.parallel import run_all
-from ..simulate.streams import Purpose, generator, seed_of
+from ..models import MAX_NODES, Law, Model, Ranking, as_model, whole_number
+from ..models.output import COLOURS, MARKERS, Result, new_axes, plain
+from ..simulate import Purpose, generator, run_all, seed_of
 from .comparison import compare
 from .verdicts import critical_t
 

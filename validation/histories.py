@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import simulate, theory
-from ..models.results import COLOURS, Result, new_axes, plain
+from ..models.output import COLOURS, Result, new_axes, plain
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,6 +4,6 @@
 the links, `nodes` the nodes and their times, and `ordering` the order of arrival.
 """
 
-from .read import read
+from .network import read
 
 __all__ = ["read"]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...models.formats import FORMULA
+from ...models.output import FORMULA
 from . import layout, quotes
 from .cells import Cells, split
 from .ids import SPREADSHEET_ERRORS

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import charset_normalizer
 
-from ...simulate.machine import free_memory
+from ...simulate import free_memory
 
 # By the first bytes, since a name can mislead. Each of these refuses a file that is cut short.
 _COMPRESSIONS = {

@@ -12,9 +12,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ...simulate.exports import optional
-from ...simulate.foreign import GraphParts, graph_parts
-from ...simulate.origin import Account
+from ...simulate import Account
+from ...simulate.io import GraphParts, graph_parts, optional
 from .files import File
 from .frames import read_frame
 from .links import Links

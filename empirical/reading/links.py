@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...simulate.origin import Account
+from ...simulate import Account
 from . import references, roles
 from .cells import EMPTY
 from .ids import with_missing_blank

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from ... import simulate, theory
 from ...models import Ranking
-from ...models.results import COLOURS
-from ...simulate.parallel import run_all
+from ...models.output import COLOURS
+from ...simulate import run_all
 from .runs import N, Runs
 
 LABELS = {

@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ... import simulate, theory
-from ...models import Ranking
-from ...models.model import label
+from ...models import Ranking, label
 from ..verdicts import critical_t
 from .figures import DELTA_BETAS, EXAMPLES, FOUR, HIGH, LOW
 from .panels import LABELS, Drawn

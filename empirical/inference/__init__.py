@@ -1,0 +1,5 @@
+"""Maximising a family's likelihood, choosing among families, and intervals."""
+
+from .estimation import Estimate
+
+__all__ = ["Estimate"]

@@ -1,0 +1,87 @@
+"""Users' own functions inside a model: curves of age or of degree."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import mpmath
+import numpy as np
+import sympy
+from sympy import Expr
+
+from .numerics import precisely
+from .text import Value, X, expression, text, vectorised
+
+
+def display_name(function: Any) -> str:
+    """What to call a function or class in a table."""
+    return getattr(function, "netgrowth_name", None) or getattr(
+        function, "__name__", type(function).__name__
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Curve(Value):
+    """A function of one variable that is at least 0: an expression, or a Python function."""
+
+    argument: str
+    function: Any
+
+    def __post_init__(self) -> None:
+        function = self.function.function if isinstance(self.function, Curve) else self.function
+        if isinstance(function, Expr) or not callable(function):
+            function = expression(function)
+            own = {
+                s: sympy.Symbol(s.name) for s in function.free_symbols if s.name == self.argument
+            }
+            function = function.xreplace(own)
+        self._set(function=function, variable=self.argument)
+
+    @property
+    def unnamed(self) -> Any:
+        return None if isinstance(self.function, Expr) else self.function
+
+    def _spell(self) -> str:
+        return text(self.function) if self.unnamed is None else f"<{display_name(self.function)}>"
+
+    def raw(self, points: np.ndarray) -> np.ndarray:
+        """The values at some points, whatever they are."""
+        points = np.asarray(points, float)
+        if self.unnamed is None:
+            values = vectorised(self.function, sympy.Symbol(self.argument))(points)
+        else:
+            with np.errstate(all="ignore"):
+                try:
+                    values = np.broadcast_to(np.asarray(self.function(points), float), points.shape)
+                except (TypeError, ValueError, LookupError):  # it takes one number at a time
+                    values = np.array([self._one(point) for point in points.tolist()])
+        return np.array(values)
+
+    def at(self, points: np.ndarray, name: str) -> np.ndarray:
+        """The values, checked. `name` is the model's field, for the error message."""
+        values = self.raw(points)
+        self.check(points, values, name)
+        return values
+
+    def precise(self, points: np.ndarray) -> list[mpmath.mpf]:
+        """An expression's values at some positive points, without rounding or overflow."""
+        in_x = self.function.xreplace({sympy.Symbol(self.argument): X})
+        return [precisely(in_x, sympy.S.Zero, sympy.oo, math.log(point)) for point in points]
+
+    def check(self, points: np.ndarray, values: np.ndarray, name: str) -> None:
+        """Refuse values that cannot be rates."""
+        bad = np.flatnonzero(~((values >= 0) & (values < 1e150)))
+        if len(bad):
+            raise ValueError(
+                f"{name} must be at least 0 and finite, but {self} is {values[bad[0]]:g} at "
+                f"{self.argument} = {points[bad[0]]:.0f}. Change it there, as in (1 + "
+                f"{self.argument})**-1."
+            )
+
+    def _one(self, point: float) -> float:
+        try:
+            return float(self.function(int(point) if point.is_integer() else point))
+        except OverflowError:
+            return np.inf
+        except (ArithmeticError, ValueError, TypeError, LookupError):
+            return np.nan

@@ -1,0 +1,149 @@
+"""Reading the text form. The text is walked as a syntax tree and is never run."""
+
+import ast
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+from sympy import Expr
+
+from ..checks import MAX_DEPTH, MAX_TEXT, suggest
+from .expressions import FUNCTIONS, apply, checked, decimal, exact
+
+CALLS: dict[str, Callable[..., Any]] = {}  # models, laws and rankers, which enter themselves
+WORDS: dict[str, Callable[[], Any]] = {"pi": lambda: sympy.pi, "inf": lambda: sympy.oo}
+_OPERATORS: dict[type, Callable[[Expr, Expr], Expr]] = {
+    ast.Add: lambda a, b: checked(a + b),
+    ast.Sub: lambda a, b: checked(a - b),
+    ast.Pow: lambda a, b: apply(sympy.Pow, a, b),
+}
+
+
+class Pairs(tuple[tuple[Any, Any], ...]):
+    """The entries between braces. Unlike a dict, it keeps a key that is written twice."""
+
+
+def read(source: str) -> Any:
+    """The model, law, ranker or expression that `source` spells."""
+    if len(source) > MAX_TEXT:
+        raise ValueError(
+            f"Model text is limited to {MAX_TEXT:,} characters, but got {len(source):,}. "
+            "Pass a long list of values as an array from Python."
+        )
+    source = " ".join(source.replace("−", "-").split())
+    if "#" in source:
+        raise ValueError(f"Model text cannot hold a comment, but {source[:60]!r} has a '#'.")
+    try:
+        tree = ast.parse(source, mode="eval")
+    except (RecursionError, MemoryError):
+        raise _too_deep() from None
+    except (SyntaxError, ValueError) as error:
+        raise ValueError(
+            f"Cannot read {source[:80]!r}: {error.args[0]}. Write it like "
+            "multiplicative(zeta=uniform(0, 1), eta=2*zeta)."
+        ) from None
+    return _Reader(source.encode()).value(tree.body, 0)
+
+
+def expression(value: Any) -> Expr:
+    """An exact expression from a number, text or SymPy."""
+    return exact(read(value) if isinstance(value, str) else value)
+
+
+def _too_deep() -> ValueError:
+    return ValueError(f"Model text is limited to {MAX_DEPTH} levels of nesting. Simplify it.")
+
+
+class _Reader:
+    def __init__(self, source: bytes) -> None:
+        self.source = source
+
+    def spelling(self, node: ast.expr) -> str:
+        return self.source[node.col_offset : node.end_col_offset].decode()
+
+    def value(self, node: ast.expr, depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            raise _too_deep()
+        depth += 1
+        match node:
+            case ast.Constant(value=None):
+                return None
+            case ast.Constant(value=float()):
+                return decimal(self.spelling(node))
+            case ast.Constant(value=int(number)) if not isinstance(number, bool):
+                return exact(number)
+            case ast.Name(id=name):
+                return WORDS[name]() if name in WORDS else sympy.Symbol(name)
+            case ast.UnaryOp(op=ast.USub() | ast.UAdd()) | ast.BinOp(op=ast.Mult() | ast.Div()):
+                return checked(sympy.Mul(*self.factors(node, depth)))
+            case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
+                return _OPERATORS[type(op)](self.number(left, depth), self.number(right, depth))
+            case ast.BinOp(op=ast.BitXor()):
+                raise ValueError(f"Write a power with **, not ^, in {self.spelling(node)}.")
+            case ast.Dict(keys=keys, values=values) if all(keys):
+                return Pairs(
+                    (self.value(key, depth), self.number(weight, depth))
+                    for key, weight in zip(keys, values, strict=True)
+                    if key
+                )
+            case ast.Call(func=ast.Name(id=name)):
+                return self.call(name, node, depth)
+        raise ValueError(
+            f"{self.spelling(node)[:60]} is not allowed in a model. Use numbers, names, "
+            "+ - * / **, braces and calls such as uniform(0, 1), without quotes."
+        )
+
+    def factors(self, node: ast.expr, depth: int) -> list[Expr]:
+        """A product is built at once, or SymPy would change the form that was printed."""
+        if depth > MAX_DEPTH:
+            raise _too_deep()
+        match node:
+            case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
+                return [
+                    sympy.Integer(-1 if isinstance(sign, ast.USub) else 1),
+                    *self.factors(operand, depth + 1),
+                ]
+            case ast.BinOp(left=left, op=ast.Mult() | ast.Div() as op, right=right):
+                power = 1 if isinstance(op, ast.Mult) else -1
+                return self.factors(left, depth + 1) + [
+                    f**power for f in self.factors(right, depth + 1)
+                ]
+            case ast.Constant(value=int(number)) if not isinstance(number, bool):
+                return [sympy.Integer(number)]  # only the product must be in range, as in p/q
+        return [self.number(node, depth)]
+
+    def number(self, node: ast.expr, depth: int) -> Expr:
+        value = self.value(node, depth)
+        if not isinstance(value, Expr):
+            raise ValueError(
+                f"Arithmetic needs numbers, but got {self.spelling(node)[:60]}. To rescale a law, "
+                "change its parameters or write its density(...)."
+            )
+        return value
+
+    def call(self, name: str, node: ast.Call, depth: int) -> Any:
+        if name.lower() in FUNCTIONS:
+            if len(node.args) != 1 or node.keywords:
+                raise ValueError(f"{name} takes one argument, but got {self.spelling(node)[:60]}.")
+            return apply(FUNCTIONS[name.lower()], self.number(node.args[0], depth))
+        if name.lower() not in CALLS:
+            raise ValueError(f"Unknown name {name!r}. {suggest(name, [*CALLS, *FUNCTIONS])}")
+        build = CALLS[name.lower()]
+        signature = inspect.signature(build)
+        usage = f"{name}({', '.join(signature.parameters)})"
+        args = [self.value(arg, depth) for arg in node.args]
+        keywords = {}
+        for keyword in node.keywords:
+            if keyword.arg not in signature.parameters:
+                hint = suggest(keyword.arg or "", signature.parameters)
+                raise ValueError(f"{usage} has no parameter {keyword.arg!r}. {hint}")
+            if keyword.arg in keywords:
+                raise ValueError(f"{name} got {keyword.arg} twice. Give it once.")
+            keywords[keyword.arg] = self.value(keyword.value, depth)
+        try:
+            signature.bind(*args, **keywords)
+            return build(*args, **keywords)
+        except TypeError as error:
+            problem = str(error).rstrip(".")
+            raise ValueError(f"In {self.spelling(node)[:60]}: {problem}. Write {usage}.") from None

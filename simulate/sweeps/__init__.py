@@ -1,0 +1,16 @@
+"""Many networks over a grid: running them, storing their rows and summarising those."""
+
+from .running import FailedPoint, sweep
+from .store import read_store
+from .summaries import columns_of, contrast, plot_curve, plot_heat_map, summarise
+
+__all__ = [
+    "FailedPoint",
+    "columns_of",
+    "contrast",
+    "plot_curve",
+    "plot_heat_map",
+    "read_store",
+    "summarise",
+    "sweep",
+]

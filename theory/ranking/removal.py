@@ -1,0 +1,70 @@
+"""The ranking model under removal, where the theory gives the active nodes and their ages."""
+
+import math
+
+import mpmath
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...models import Ranking
+from ...models.laws import law
+from ...models.numerics import PRECISION_LOCK
+from ..degrees import DegreeLaw
+
+_DIGITS = 700  # enough for the square of the smallest removal rate to cancel
+
+
+def ring_size(model: Ranking) -> int:
+    """The nodes that growth starts from. None is removed before the first step."""
+    return math.ceil(float(law(model.links).mean) - 1e-9)
+
+
+def _survival(removal: float, steps: ArrayLike) -> np.ndarray:
+    """(1 − μ)^steps, which rounding 1 − μ would spoil for a small μ."""
+    from scipy.special import xlog1py
+
+    return np.exp(xlog1py(steps, -removal))
+
+
+def active_from_age(removal: float, ring: int, n: ArrayLike, age: ArrayLike) -> np.ndarray:
+    """The expected number of active nodes of at least some age, where the newest has age 1."""
+    from scipy.special import xlog1py
+
+    n, age = np.asarray(n, float), np.asarray(age, float)
+    steps = np.maximum(n - ring, 0)
+    later = np.maximum(steps - age + 1, 0)  # the nodes of that age or more that came after the ring
+    series = -np.expm1(xlog1py(later, -removal)) / removal if removal else later
+    in_ring = np.clip(n - age + 1, 0, np.minimum(ring, n))
+    return _survival(removal, age - 1) * series + in_ring * _survival(removal, steps)
+
+
+class ActiveAgeLaw(DegreeLaw):
+    """The law of `Network.active_age`, which is 0 for a node that has been removed."""
+
+    def __init__(self, model: Ranking, n: int) -> None:
+        self._removal = float(model.removal)
+        self._ring = ring_size(model)
+        self._n = n
+
+    def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
+        n = self._n
+        if cumulative:
+            return np.minimum(active_from_age(self._removal, self._ring, n, k) / n, 1)
+        active = _survival(self._removal, np.clip(k - 1, 0, n - self._ring)) * (k <= n) / n
+        return np.where(k > 0, active, self._moments()[0])
+
+    @property
+    def mean(self) -> float:
+        return self._moments()[1]
+
+    def _moments(self) -> tuple[float, float]:
+        """The share of nodes removed, and the mean. In floats both would cancel for a small μ."""
+        n, ring = self._n, self._ring
+        steps = n - ring
+        with PRECISION_LOCK, mpmath.workdps(_DIGITS):
+            removal = mpmath.mpf(self._removal)
+            oldest = (1 - removal) ** steps
+            later = (1 - oldest) / removal
+            later_ages = (later - steps * oldest) / removal
+            ring_ages = oldest * ring * (steps + 1 + n) / 2
+            return float(1 - (later + ring * oldest) / n), float((later_ages + ring_ages) / n)
