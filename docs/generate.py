@@ -60,9 +60,9 @@ def commands():
         app.command(command)
         options = app[command.__name__].assemble_argument_collection(parse_docstring=True)
         rows = [
-            {"argument": ", ".join(own.parameter.name), "meaning": own.parameter.help or ""}
-            for own in options
-            if own.parameter.name and not own.children
+            {"argument": ", ".join(option.parameter.name), "meaning": option.parameter.help or ""}
+            for option in options
+            if option.parameter.name and not option.children
         ]
         about = (
             inspect.getdoc(command)
@@ -80,9 +80,25 @@ def scorecard():
             for row in csv.DictReader(file)
         ]
     sections = []
-    for paper, own in itertools.groupby(rows, lambda row: row.pop("paper")):
-        sections.append(f"## {paper}\n\n{render(list(own), 'markdown')}")
+    for paper, claims in itertools.groupby(rows, lambda row: row.pop("paper")):
+        sections.append(f"## {paper}\n\n{render(list(claims), 'markdown')}")
     return "\n\n".join(sections)
+
+
+def table_s1():
+    with (DOCS / "results" / "zhang-table-s1.csv").open(encoding="utf-8") as file:
+        rows = [
+            {
+                "β": row["beta"],
+                "arrivals": f"{row['first']}–{row['last']}",
+                "their A": f"{float(row['A_paper']):.2f}",
+                "our A": f"{float(row['A']):.2f} ± {float(row['A_error']):.2f}",
+                "their δ": f"{float(row['delta_paper']):.2f}",
+                "our δ": f"{float(row['delta']):.3f} ± {float(row['delta_error']):.3f}",
+            }
+            for row in csv.DictReader(file)
+        ]
+    return render(rows, "markdown")
 
 
 def pictures():
@@ -112,6 +128,7 @@ FILES = {"pictures": pictures, "papers": papers}
 QUICK = {
     "commands": commands,
     "scorecard": scorecard,
+    "table_s1": table_s1,
     "ranker_examples": ranker_examples,
     "exponents": exponents,
     "derivation": derivation,
@@ -147,6 +164,6 @@ if __name__ == "__main__":
     names = sys.argv[1:] or list(QUICK)
     if names == ["all"]:
         text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-        names = [*FILES, *re.findall(r"<!-- generated: ([a-z_]+) -->", text)]
+        names = [*FILES, *re.findall(r"<!-- generated: ([a-z_0-9]+) -->", text)]
     for name in names:
         regenerate(name)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +7,7 @@ import pytest
 from netgrowth import simulate, validation
 from netgrowth.cli import main
 from netgrowth.simulate import parallel
-from netgrowth.validation.papers import runs, scorecard
+from netgrowth.validation.papers import claims, runs
 
 
 def test_every_figure_is_listed(capsys):
@@ -75,9 +77,23 @@ def test_a_figure_is_not_drawn_from_part_of_its_networks(tmp_path, monkeypatch):
         quick.sweep(100, links=(2, 400))
 
 
+def test_the_scorecard_and_table_s1_run(tmp_path, monkeypatch):
+    monkeypatch.setattr(runs, "N", 400)
+    monkeypatch.setattr(runs, "ALPHAS", (0.5, 1, 2))
+    monkeypatch.setattr(runs, "BETAS", (0.3, 0.7))
+    validation.reproduce(["scorecard", "zhang-table-s1"], tmp_path, quick=True)
+    ours = pd.read_csv(tmp_path / "scorecard.csv")
+    published = pd.read_csv(Path(__file__).parent.parent / "docs" / "results" / "scorecard.csv")
+    assert ours.claim.tolist() == published.claim.tolist()
+    exact = ours.paper == "Ergün–Rodgers"  # these rows do not depend on the size of the run
+    assert ours.holds[exact].tolist() == published.holds[exact].tolist()
+    table = pd.read_csv(tmp_path / "zhang-table-s1.csv")
+    assert table[["beta", "A_paper", "delta_paper"]].iloc[-1].tolist() == [0.8, 2.71, 0.89]
+
+
 def test_the_scorecard_can_say_no():
-    assert scorecard._number("", "0.35", 0.347, 0.01).holds
-    assert not scorecard._number("", "0.35", 0.25, 0.01).holds
+    assert claims.number("", "0.35", 0.347, 0.01).holds
+    assert not claims.number("", "0.35", 0.25, 0.01).holds
     table = simulate.sweep("ranking(1, 0.7)", 500, {"ranker": ["indegree", "random"]}, rng=1)
-    assert scorecard._over("", table, "random", ["indegree"], "effective_nodes").holds
-    assert scorecard._over("", table, "indegree", ["random"], "effective_nodes").holds is False
+    assert claims.beats("", table, "random", ["indegree"], "effective_nodes").holds
+    assert claims.beats("", table, "indegree", ["random"], "effective_nodes").holds is False

@@ -1,9 +1,10 @@
 """Theory against simulation."""
 
 from .comparison import Comparison, compare
-from .delta import DeltaFit, checks, delta_fit
+from .delta import DeltaFit, delta_fit
 from .histories import History, history
 from .papers import reproduce
+from .validate import checks
 from .verdicts import worst as worst
 
 # The names for users. Those imported `as` themselves are for netgrowth's other packages.

@@ -6,19 +6,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import simulate, theory
-from ..models import MAX_NODES, Law, Model, Ranking, as_model, whole_number
+from .. import theory
+from ..models import MAX_NODES, Model, Ranking, as_model, whole_number
 from ..models.output import COLOURS, MARKERS, Result, new_axes, plain
-from ..simulate import Purpose, generator, run_all, seed_of
-from .comparison import compare
-from .verdicts import critical_t
+from ..simulate import Purpose, generator, seed_of
+from ..theory.ranking import RankingSolution
+from .judge import judge
+from .quantities import QualityResponseCheck
+from .replicates import Replicates
+from .verdicts import Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
-ALLOWANCE = 0.04  # in δ, for the approximation in the theory
-_BINS, _LEAST_NODES, _RESAMPLES = 20, 10, 400
-_COARSEST = 0.15
+_GROUPS = 4
+_LEAST_NODES = 20  # so that each default group has one
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,13 +40,13 @@ class DeltaFit(Result):
     """
 
     model: Ranking
-    seed: Any
+    seed: int | np.random.SeedSequence
     n: int
     replicates: int
     quality_range: tuple[float, float]
     table: "pd.DataFrame"
     bins: "pd.DataFrame"
-    verdict: str
+    verdict: Verdict
     reason: str
 
     def summary(self) -> str:
@@ -54,79 +57,52 @@ class DeltaFit(Result):
             f"Verdict: {self.verdict}. {self.reason}"
         )
 
-    def plot(self, ax: Any = None) -> Any:
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw mean indegree against quality, with the theory or else the fit as lines."""
         ax = ax or new_axes()
-        for row, colour, marker in zip(self.table.itertuples(), COLOURS, MARKERS, strict=False):
-            own = self.bins[self.bins["first"] == row.first]
-            name = f"arrivals {row.first}–{row.last}: δ = {row.delta:.2f}"
-            ax.loglog(own.quality, own.indegree, marker, color=colour, ms=4, mfc="none", label=name)
-            line = own.theory.fillna(row.A * own.quality**row.delta)
-            ax.loglog(own.quality, line, color=colour, lw=1)
+        groups = self.table.to_dict("records")
+        for group, colour, marker in zip(groups, COLOURS, MARKERS, strict=False):
+            bins = self.bins[self.bins["first"] == group["first"]]
+            name = f"arrivals {group['first']}–{group['last']}: δ = {group['delta']:.2f}"
+            ax.loglog(
+                bins.quality, bins.indegree, marker, color=colour, ms=4, mfc="none", label=name
+            )
+            fitted = group["A"] * bins.quality ** group["delta"]
+            ax.loglog(bins.quality, bins.theory.fillna(fitted), color=colour, lw=1)
         ax.set(xlabel="quality q", ylabel="mean indegree")
         ax.set_title(plain(self.model, 60), fontsize=10)
-        ax.legend(
-            title=f"lines: {'the fit' if self.bins.theory.isna().all() else 'theory'}", fontsize=8
-        )
+        lines = "the fit" if self.bins.theory.isna().all() else "theory"
+        ax.legend(title=f"lines: {lines}", fontsize=8)
         return ax
 
 
-def _line(sums: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A, δ and the bins used, from the sums (nodes, quality, indegree) of each bin."""
-    nodes, quality, indegree = sums
-    used = (nodes >= _LEAST_NODES) & (indegree > 0)
-    with np.errstate(all="ignore"):
-        x, y = (np.where(used, np.log(total / nodes), 0) for total in (quality, indegree))
-        count = np.where(used.sum(axis=-1) > 1, used.sum(axis=-1), np.nan)
-        x_mean, y_mean = x.sum(axis=-1) / count, y.sum(axis=-1) / count
-        centred = (x - x_mean[..., None]) * used
-        delta = (centred * y).sum(axis=-1) / (centred**2).sum(axis=-1)
-    return np.exp(y_mean - delta * x_mean), delta, used
-
-
-def _quality_range(model: Ranking, quality: np.ndarray) -> tuple[float, float]:
-    """Two decades at most, from the law's bottom, or its first percentile if that is 0."""
-    positive = quality[quality > 0]
-    if not len(positive) or positive.min() == positive.max():
-        raise ValueError(f"A δ-fit needs qualities that vary, but got {model.quality}.")
-    low = float(min(model.quality.lows, key=float)) or float(np.quantile(positive, 0.01))
-    return low, min(100 * low, float(max(model.quality.highs, key=float)))
-
-
-def _as_ranking(model: Model | str) -> Ranking:
+def as_ranking(model: Model | str) -> Ranking:
+    """The model, which must be a ranking model."""
     found = as_model(model)
     if not isinstance(found, Ranking):
         raise ValueError(
-            f"A δ-fit, which is part of validating a ranking model, needs ranking models on both "
+            "A δ-fit, which is part of validating a ranking model, needs ranking models on both "
             f"sides, but got {found}. For the degrees alone, use validation.compare."
         )
     return found
 
 
-def _predicted(model: Model, n: int, groups: Any, qualities: list[np.ndarray]) -> tuple[Any, str]:
-    """The theory's mean indegree for each sampled node, or None and the reason."""
+def _papers_groups(n: int) -> list[tuple[int, int]]:
+    """Arrivals 51–550 to 1551–2050 of 10,000 nodes, scaled to n."""
+    skipped = n // 200
+    size = n // 20
+    return [(skipped + size * i + 1, skipped + size * (i + 1)) for i in range(_GROUPS)]
+
+
+def _theory(model: Ranking, n: int) -> tuple[RankingSolution | None, str]:
+    """The solution at n nodes if there is one, and any reason that it cannot give a verdict."""
     try:
         solution = theory.solve(model, n)
-        solution.indegree  # noqa: B018  (this raises under removal)
     except theory.NoStationaryLaw as error:
         return None, str(error)
-    points = np.unique(
-        np.quantile(np.concatenate(qualities, axis=None), 1 - np.geomspace(1e-7, 1, 600))
-    )
-    means = solution.mean_indegree(groups, points)
-    why = solution.notes()[0] if solution.remote else ""
-    return [np.interp(q, points, own) for q, own in zip(qualities, means, strict=True)], why
-
-
-def _judge(table: Any, replicates: int) -> tuple[str, str]:
-    margin = critical_t(replicates, len(table)) * table.delta_error
-    gap = (table.delta - table.delta_theory).abs()
-    allowed = f"{ALLOWANCE} beyond sampling error, as the theory is an approximation"
-    if (gap > ALLOWANCE + margin).any():
-        return "disagrees", f"δ is up to {gap.max():.3f} from the theory, and is allowed {allowed}."
-    if not margin.min() <= _COARSEST:
-        return "inconclusive", "The errors on δ are too large to tell. Use more replicates."
-    return "agrees", f"δ is within {gap.max():.3f} of the theory, and is allowed {allowed}."
+    if not isinstance(solution, RankingSolution):  # it is that under removal
+        return None, solution.notes()[0]
+    return solution, solution.notes()[0] if solution.remote else ""
 
 
 def delta_fit(
@@ -159,93 +135,20 @@ def delta_fit(
     >>> validation.delta_fit("ranking(alpha=1, beta=0)", rng=1).table.delta.round(1).tolist()
     [1.0, 1.0, 1.0, 1.0]
     """
-    import pandas as pd
-
-    ranking = _as_ranking(model)
-    predicting = _as_ranking(against or ranking)
+    ranking = as_ranking(model)
+    predicting = as_ranking(against or ranking)
     seed = seed_of(rng)
-    n, replicates = whole_number("n", n, 20, MAX_NODES), whole_number("replicates", replicates, 2)
-    groups = groups or [
-        (n // 200 + n // 20 * i + 1, n // 200 + n // 20 * (i + 1)) for i in range(4)
-    ]
+    n = whole_number("n", n, _LEAST_NODES, MAX_NODES)
+    replicates = whole_number("replicates", replicates, 2)
+    groups = groups or _papers_groups(n)
     if not all(1 <= first <= last <= n for first, last in groups):
         raise ValueError(
             f"Each group must be (first, last) between 1 and n = {n}, but got {groups}."
         )
 
-    def measure(replicate: int) -> list[np.ndarray]:
-        network = simulate.grow(ranking, n, simulate.replicate_seed(seed, replicate))
-        columns = np.array([network.value("quality") * network.active, network.indegree])
-        return [columns[:, first - 1 : last].copy() for first, last in groups]
-
-    samples = [
-        np.stack(own, 1)
-        for own in zip(*run_all(measure, range(replicates), "Growing"), strict=True)
-    ]
-    qualities = [own[0] for own in samples]
-    low, high = _quality_range(ranking, np.concatenate(qualities, axis=None))
-    predicted, why = _predicted(predicting, n, groups, qualities)
-    draws = generator(seed, Purpose.SCHEDULE).multinomial(
-        replicates, [1 / replicates] * replicates, _RESAMPLES
-    )
-    rows, bins = [], []
-    for index, ((first, last), (quality, indegree)) in enumerate(zip(groups, samples, strict=True)):
-        inside = (quality >= low) & (quality <= high)
-        cell = np.minimum(
-            np.log(quality[inside] / low) / np.log(high / low) * _BINS, _BINS - 1
-        ).astype(int)
-        cell += _BINS * np.nonzero(inside)[0]
-        expected = predicted[index][inside] if predicted else quality[inside] * np.nan
-        sums = np.array(
-            [
-                np.bincount(cell, w, replicates * _BINS)
-                for w in (None, quality[inside], indegree[inside], expected)
-            ]
-        ).reshape(4, replicates, _BINS)
-        pooled = sums.sum(axis=1)
-        a, delta, used = _line(pooled[:3])
-        a_theory, delta_theory, _ = _line(pooled[[0, 1, 3]] * used)
-        a_error, delta_error = (pd.Series(x).std() for x in _line(draws @ sums[:3])[:2])
-        rows.append((first, last, a, a_error, delta, delta_error, a_theory, delta_theory))
-        bins += [
-            (first, nodes, *totals / nodes)
-            for nodes, totals in zip(pooled[0, used], pooled[1:, used].T, strict=True)
-        ]
-    names = ["first", "last", "A", "A_error", "delta", "delta_error", "A_theory", "delta_theory"]
-    table = pd.DataFrame(rows, columns=names)
-    points = pd.DataFrame(bins, columns=["first", "nodes", "quality", "indegree", "theory"])
-    verdict = ("inconclusive", why) if why else _judge(table, replicates)
-    return DeltaFit(ranking, seed, n, replicates, (low, high), table, points, *verdict)
-
-
-def checks(
-    model: Model | str,
-    n: int | None = None,
-    replicates: int | None = None,
-    rng: Any = None,
-    against: Model | str | None = None,
-) -> list[Any]:
-    """Every check that applies to a model: `compare`, and `delta_fit` where quality matters.
-
-    Examples
-    --------
-    >>> from netgrowth import validation
-    >>> [type(result).__name__ for result in validation.checks("ranking(0.5, 0.7)", 1000, 5)]
-    ['Comparison', 'DeltaFit']
-    """
-    model, seed = as_model(model), seed_of(rng)
-    sizes: dict[str, Any] = {"n": n, "replicates": replicates}
-    options = {name: size for name, size in sizes.items() if size is not None}
-    if not (isinstance(model, Ranking) and not model.removal and _varies(model.quality)):
-        return [compare(model, rng=seed, against=against, **options)]
-    predicting = _as_ranking(against or model)
-    return [
-        compare(model, rng=seed, against=predicting, **options),
-        delta_fit(model, rng=seed, against=predicting, **options),
-    ]
-
-
-def _varies(quality: Law) -> bool:
-    """Whether there is more than one positive quality."""
-    positive = {end for end in (*quality.lows, *quality.highs) if end != 0}
-    return len(positive) > 1 or bool(quality.pieces)
+    solution, obstacle = _theory(predicting, n)
+    check = QualityResponseCheck(ranking, groups, generator(seed, Purpose.SCHEDULE), obstacle)
+    networks = Replicates(ranking, n, replicates, seed)
+    verdict, reason, (response,) = judge([check], solution, networks)
+    table, bins, quality_range = response
+    return DeltaFit(ranking, seed, n, replicates, quality_range, table, bins, verdict, reason)

@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from itertools import cycle
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .. import simulate, theory
+from ..models import Model
 from ..models.output import COLOURS, Result, new_axes, plain
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+
+_LOWEST_DRAWN = 0.5  # a mean that starts from 0 would stretch the logarithmic axis
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,30 +30,26 @@ class History(Result):
         Why there is no theory, if there is none.
     """
 
-    model: Any
-    seed: Any
+    model: Model | None
+    seed: int | np.random.SeedSequence | None
     table: "pd.DataFrame"
     note: str
+    directed: bool
 
     def summary(self) -> str:
         last = self.table.groupby("node").last().to_string()
         return f"{self.model}, seed {self.seed}\n{last}\n{self.note}".strip()
 
-    def plot(self, ax: Any = None) -> Any:
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each history on log-log axes, with the theory's mean dashed."""
         ax = ax or new_axes()
-        for index, (node, rows) in enumerate(self.table.groupby("node")):
-            colour = COLOURS[index % len(COLOURS)]
-            ax.step(
-                rows.t,
-                rows.degree.where(rows.degree > 0),
-                where="post",
-                color=colour,
-                label=f"node {node}",
-            )
-            ax.plot(rows.t, rows.theory.where(rows.theory > 0.5), "--", color=colour, lw=1)
+        for (node, rows), colour in zip(self.table.groupby("node"), cycle(COLOURS)):
+            degree = rows.degree.where(rows.degree > 0)
+            ax.step(rows.t, degree, where="post", color=colour, label=f"node {node}")
+            mean = rows.theory.where(rows.theory > _LOWEST_DRAWN)
+            ax.plot(rows.t, mean, "--", color=colour, lw=1)
         ax.set(xscale="log", yscale="log", xlabel="nodes t", title=plain(self.model or ""))
-        ax.set_ylabel("indegree" if self.model is None or self.model.directed else "degree")
+        ax.set_ylabel("indegree" if self.directed else "degree")
         ax.legend(title=None if self.note else "dashed: mean in theory")
         return ax
 
@@ -66,16 +67,17 @@ def history(network: simulate.Network, nodes: Sequence[int]) -> History:
     >>> round(float(table.theory.iloc[-1]), 6)
     10.0
     """
-    table, note = network.history(nodes).assign(theory=np.nan), ""
+    table = network.history(nodes).assign(theory=np.nan)
+    note = ""
     try:
         if network.model is None:
             raise theory.NoStationaryLaw("An observed network has no theory.")
         solution = theory.solve(network.model)
-        for node, rows in table.groupby("node"):
-            own = {name: network.value(name)[node].item() for name in network.values}
-            table.loc[rows.index, "theory"] = solution.mean_history(
-                own, node + 1, rows.t.to_numpy()
-            )
+        for node in table.node.unique().tolist():
+            rows = table.node == node
+            values = {name: network.value(name)[node].item() for name in network.values}
+            sizes = table.t[rows].to_numpy()
+            table.loc[rows, "theory"] = solution.mean_history(values, node + 1, sizes)
     except (theory.NoStationaryLaw, theory.AccuracyError) as error:
         note = str(error)
-    return History(network.model, network.seed, table, note)
+    return History(network.model, network.seed, table, note, network.directed)

@@ -1,8 +1,12 @@
-"""The rule that turns replicates and a prediction into a verdict."""
+"""The three verdicts, and the statistics behind them."""
+
+from collections.abc import Collection
+from typing import Literal
 
 import numpy as np
 
-FALSE_ALARM = 0.005  # over all the points of one comparison together
+Verdict = Literal["agrees", "disagrees", "inconclusive"]
+FALSE_ALARM = 0.005  # over all the points of one judgement together
 
 
 def critical_t(replicates: int, points: int) -> float:
@@ -17,6 +21,8 @@ def mean_and_error(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return samples.mean(axis=0), samples.std(axis=0, ddof=1) / np.sqrt(len(samples))
 
 
-def worst(*verdicts: str) -> str:
+def worst(verdicts: Collection[Verdict]) -> Verdict:
     """The verdict on several checks together."""
-    return next((v for v in ("disagrees", "inconclusive") if v in verdicts), "agrees")
+    if "disagrees" in verdicts:
+        return "disagrees"
+    return "inconclusive" if "inconclusive" in verdicts else "agrees"

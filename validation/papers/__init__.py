@@ -1,5 +1,5 @@
 """The figures, tables and claims of the two papers, computed afresh."""
 
-from .reproduction import reproduce
+from .reproduction import captions, reproduce
 
-__all__ = ["reproduce"]
+__all__ = ["captions", "reproduce"]

@@ -1,87 +1,83 @@
-"""Every figure and table of the two papers, as a caption, a kind of figure and its parameters."""
+"""Every figure and table of the two papers, as a caption and a way to draw it."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from . import panels
+from .ergun import EXAMPLES
+from .runs import DETECTION, DIVERSITY, HIGH_BETAS, LOW_BETAS, PROMOTION, RANKERS, Runs
+from .scorecard import scorecard
 
-PROMOTION = ("promotion_r", "promotion_precision")
-DETECTION = ("detection_r", "detection_precision")
-DIVERSITY = ("effective_nodes",)
-HIGH, LOW = (0.7, 0.8, 0.9), (0.1, 0.3, 0.5)
-FOUR = ("indegree", "rescaled", "promoted", "random")
-PROMOTIONS = tuple(
+_PROMOTIONS = tuple(
     f"promoted({count}, {top})"
     for count, top in ((5, 10), (8, 10), (10, 10), (10, 20), (16, 20), (20, 20))
-)
-DELTA_BETAS = (0.2, 0.4, 0.6, 0.8)
-EXAMPLES = (
-    "additive(eta=1)",
-    "additive(eta=uniform(0, 4))",
-    "multiplicative(zeta=uniform(0, 1), eta=uniform(0, 1))",
-    "multiplicative(zeta=uniform(0, 1))",
-    "multiplicative(zeta=power(2))",
-    "multiplicative(zeta=density(6*x*(1 - x), 0, 1), eta=1)",  # a reconstruction
-    "directed(p=0.5, alpha=power(2), beta=power(3))",
-    "directed(p=0.7, alpha=power(2), beta=uniform(0, alpha))",  # a coupled law of our own
 )
 _TOPICS = {PROMOTION: "Quality promotion", DETECTION: "Quality detection", DIVERSITY: "Diversity"}
 
 
-class Declared(NamedTuple):
-    """A figure or table."""
+class Entry(NamedTuple):
+    """A figure or table. One that needs the user's own data has no `draw`."""
 
     caption: str
-    draw: Callable[..., panels.Drawn] | None
-    parameters: tuple[Any, ...] = ()
+    draw: Callable[[Runs], panels.Drawn] | None
 
 
-def _map(links: int, measures: tuple[str, ...]) -> Declared:
-    shown = ("rescaled",) if measures == DETECTION else ("indegree", "rescaled")
-    caption = f"{_TOPICS[measures]} over α and β, {links} links"
-    return Declared(caption, panels.heat_maps, (links, measures, shown))
+def _map(links: int, measures: tuple[str, ...]) -> Entry:
+    # Indegree as a score detects just what it promotes, so it gets no map of its own.
+    rankers = ("rescaled",) if measures == DETECTION else ("indegree", "rescaled")
+    draw = partial(panels.heat_maps, links=links, measures=measures, rankers=rankers)
+    return Entry(f"{_TOPICS[measures]} over α and β, {links} links", draw)
 
 
-def _curves(names: list[str], links: int, betas: Any, rankers: Any) -> dict[str, Declared]:
-    """Three figures in a row, one on each topic."""
-    who = "the four rankers" if rankers == FOUR else "promoted(count, top)"
-    return {
-        name: Declared(
-            f"{topic} under {who}, {links} links", panels.curves, (links, measures, betas, rankers)
-        )
-        for name, (measures, topic) in zip(names, _TOPICS.items(), strict=True)
-    }
+def _curves(
+    prefix: str, first: int, links: int, betas: tuple[float, ...], rankers: tuple[str, ...]
+) -> dict[str, Entry]:
+    """Three figures that are numbered in a row, one on each topic."""
+    who = "the four rankers" if rankers == RANKERS else "promoted(count, top)"
+    entries = {}
+    for number, (measures, topic) in enumerate(_TOPICS.items(), first):
+        draw = partial(panels.curves, links=links, measures=measures, betas=betas, rankers=rankers)
+        entries[f"{prefix}{number}"] = Entry(f"{topic} under {who}, {links} links", draw)
+    return entries
 
 
-def _supplement(first: int, *parameters: Any) -> dict[str, Declared]:
-    return _curves([f"zhang-s{first + i}" for i in range(3)], *parameters)
+def _removal(alpha: float) -> Entry:
+    draw = partial(panels.removal, alpha=alpha, rankers=RANKERS)
+    return Entry(f"Node removal at α = {alpha}, β = 0.7", draw)
+
+
+def _by_quality(caption: str, betas: Sequence[float]) -> Entry:
+    return Entry(caption, partial(panels.indegree_by_quality, betas=betas))
 
 
 FIGURES = {
-    "ergun-1": Declared("The reduced moment m(a)", panels.moment_curve),
-    "ergun-examples": Declared("The worked examples", panels.worked_examples, (EXAMPLES,)),
+    "ergun-1": Entry("The reduced moment m(a)", panels.moment_curve),
+    "ergun-examples": Entry(
+        "The worked examples", partial(panels.worked_examples, examples=EXAMPLES)
+    ),
     "zhang-1": _map(6, PROMOTION),
-    **_curves(["zhang-2", "zhang-3", "zhang-4"], 6, HIGH, FOUR),
-    "zhang-5": Declared("Node removal at α = 0.5, β = 0.7", panels.removal, (0.5, FOUR)),
-    "zhang-6": Declared("An observed network under other rankers", None),
-    "zhang-s1": Declared("Indegree at α = 1", panels.indegree_laws, ((0.1, 0.5, 0.7, 0.9),)),
+    **_curves("zhang-", 2, 6, HIGH_BETAS, RANKERS),
+    "zhang-5": _removal(0.5),
+    "zhang-6": Entry("An observed network under other rankers", None),
+    "zhang-s1": Entry(
+        "Indegree at α = 1", partial(panels.indegree_laws, betas=(0.1, 0.5, 0.7, 0.9))
+    ),
     "zhang-s2": _map(3, PROMOTION),
     "zhang-s3": _map(3, DETECTION),
     "zhang-s4": _map(3, DIVERSITY),
-    **_supplement(5, 3, HIGH, FOUR),
-    **_supplement(8, 3, LOW, FOUR),
-    **_supplement(11, 3, HIGH, PROMOTIONS),
+    **_curves("zhang-s", 5, 3, HIGH_BETAS, RANKERS),
+    **_curves("zhang-s", 8, 3, LOW_BETAS, RANKERS),
+    **_curves("zhang-s", 11, 3, HIGH_BETAS, _PROMOTIONS),
     "zhang-s14": _map(6, DETECTION),
     "zhang-s15": _map(6, DIVERSITY),
-    **_supplement(16, 6, LOW, FOUR),
-    **_supplement(19, 6, HIGH, PROMOTIONS),
-    **_supplement(22, 6, HIGH, PROMOTIONS),  # the paper's captions repeat those of S19 to S21
-    "zhang-s25": Declared("Node removal at α = 1, β = 0.7", panels.removal, (1, FOUR)),
-    "zhang-s26": Declared(
-        "Indegree by quality without a ranking", panels.indegree_by_quality, ((0,),)
-    ),
-    "zhang-s27": Declared(
-        "Indegree by quality at α = 1", panels.indegree_by_quality, (DELTA_BETAS,)
-    ),
-    "zhang-table-s1": Declared("A and δ by age group at α = 1", panels.delta_table, (DELTA_BETAS,)),
+    **_curves("zhang-s", 16, 6, LOW_BETAS, RANKERS),
+    **_curves("zhang-s", 19, 6, HIGH_BETAS, _PROMOTIONS),
+    # The paper's captions for these three repeat those of S19 to S21.
+    **_curves("zhang-s", 22, 6, HIGH_BETAS, _PROMOTIONS),
+    "zhang-s25": _removal(1),
+    "zhang-s26": _by_quality("Indegree by quality without a ranking", [0]),
+    "zhang-s27": _by_quality("Indegree by quality at α = 1", list(panels.TABLE_S1)),
+    "zhang-table-s1": Entry("A and δ by age group at α = 1", panels.delta_table),
+    "scorecard": Entry("Each number and claim, against our run", scorecard),
 }

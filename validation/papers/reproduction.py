@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ...models import suggest, whole_number
 from ...models.output import render
@@ -12,13 +12,35 @@ from ...simulate import default_workers, progress, seed_of
 from ...simulate.io import FileName, check_outputs, replacing
 from .provenance import Provenance
 
+if TYPE_CHECKING:  # they import pandas and Matplotlib, which the other verbs can do without
+    from .panels import Drawn
+    from .runs import Runs
 
-def catalogue() -> dict[str, Any]:
+Draw = Callable[["Runs"], "Drawn"]
+
+
+def captions() -> dict[str, str]:
     """What `reproduce` can write, by name."""
-    from .figures import FIGURES, Declared
-    from .scorecard import scorecard
+    from .figures import FIGURES
 
-    return FIGURES | {"scorecard": Declared("Each number and claim, against our run", scorecard)}
+    return {name: entry.caption for name, entry in FIGURES.items()}
+
+
+def _chosen(names: Sequence[str], supplied: Mapping[str, Draw]) -> dict[str, Draw]:
+    """How to draw each of the figures that are asked for, or all that can be drawn."""
+    from .figures import FIGURES
+
+    draws = {name: supplied.get(name, entry.draw) for name, entry in FIGURES.items()}
+    asked = [name.lower() for name in ([names] if isinstance(names, str) else names)]
+    chosen = {}
+    for name in asked or [name for name, draw in draws.items() if draw]:
+        if name not in draws:
+            raise ValueError(f"There is no figure {name!r}. {suggest(name, draws)}")
+        draw = draws[name]
+        if draw is None:
+            raise ValueError(f"{name} needs an observed network. Give an edge file with --network.")
+        chosen[name] = draw
+    return chosen
 
 
 def reproduce(
@@ -28,7 +50,7 @@ def reproduce(
     rng: int = 1,
     workers: int | None = None,
     executor: Executor | None = None,
-    supplied: Mapping[str, Callable[..., Any]] | None = None,
+    supplied: Mapping[str, Draw] | None = None,
     inputs: Sequence[FileName | None] = (),
 ) -> list[Path]:
     """Write figures of Ergün and Rodgers and of Zhang et al. as PNG, with their data as CSV.
@@ -60,15 +82,7 @@ def reproduce(
     """
     from .runs import Runs
 
-    known = catalogue()
-    known |= {name: known[name]._replace(draw=draw) for name, draw in (supplied or {}).items()}
-    chosen = [name.lower() for name in ([names] if isinstance(names, str) else names)]
-    chosen = chosen or [name for name, declared in known.items() if declared.draw]
-    for name in chosen:
-        if name not in known:
-            raise ValueError(f"There is no figure {name!r}. {suggest(name, known)}")
-        if not known[name].draw:
-            raise ValueError(f"{name} needs an observed network. Give an edge file with --network.")
+    chosen = _chosen(names, supplied or {})
     run = Provenance(whole_number("the seed", seed_of(rng), 0), bool(quick))
     folder = Path(os.path.expanduser(out))
     folder.mkdir(parents=True, exist_ok=True)
@@ -81,17 +95,17 @@ def reproduce(
     runs = Runs(store, run.seed, run.quick, executor, workers)
     written = []
     for name, (table, picture) in files.items():
-        caption, draw, parameters = known[name]
         # With an executor, `workers` counts its workers and not the threads here.
         with progress(name, None), default_workers(None if executor else workers):
-            data, figure = draw(runs, *parameters)
+            data, figure = chosen[name](runs)
         run.check_may_replace(table, picture)  # another run may have finished meanwhile
-        rows = [row | run._asdict() for row in data.to_dict("records")]
+        marked = data.assign(**run._asdict())
+        rows = [dict(zip(marked.columns, row, strict=True)) for row in marked.itertuples(False)]
         with replacing(table) as draft:
             draft.write_text(render(rows, "csv") + "\n", encoding="utf-8")
         written.append(table)
         if figure is not None:
-            figure.suptitle(caption + (" (quick run)" if quick else ""))
+            figure.suptitle(captions()[name] + (" (quick run)" if quick else ""))
             with replacing(picture) as draft:
                 figure.savefig(draft, format="png", dpi=100)
             written.append(picture)
