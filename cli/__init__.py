@@ -53,9 +53,7 @@ def _version() -> str:
 
 def commands() -> list[Callable[..., int | None]]:
     """The functions behind the commands."""
-    from .experiments import reproduce, sweep
-    from .observed import fit
-    from .single import derive, grow, solve, validate
+    from .verbs import derive, fit, grow, reproduce, solve, sweep, validate
 
     return [solve, derive, grow, validate, sweep, fit, reproduce]
 

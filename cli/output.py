@@ -6,9 +6,16 @@ import io
 import os
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Literal, TextIO, cast
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FormatName = Literal["table", "json", "csv", "markdown", "latex"]
+Row = Mapping[str, object] | Mapping[Hashable, object]
+MEASURED_DIGITS = 5  # a simulation is good to no more
 
 _READER_GONE = (errno.EPIPE, errno.EINVAL, errno.EBADF)  # Windows gives EINVAL for a closed pipe
 _SPELT_OUT = "netgrowth.spelt_out"
@@ -43,7 +50,7 @@ class _Outlet:
         self._holds_results = holds_results
         self.reconfigure(errors=_SPELT_OUT)
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         return getattr(self._stream, name)
 
     def reconfigure(self, errors: str, encoding: str | None = None) -> None:
@@ -75,8 +82,8 @@ class _Outlet:
 @contextmanager
 def safe_printing() -> Iterator[None]:
     """Within this block, neither a character nor a closed stream can stop a command."""
-    results: Any = _Outlet(sys.stdout, holds_results=True)
-    messages: Any = _Outlet(sys.stderr, holds_results=False)
+    results = cast(TextIO, _Outlet(sys.stdout, holds_results=True))
+    messages = cast(TextIO, _Outlet(sys.stderr, holds_results=False))
     with redirect_stdout(results), redirect_stderr(messages):
         try:
             yield
@@ -84,7 +91,16 @@ def safe_printing() -> Iterator[None]:
             messages.flush()
 
 
-def print_as(text: str, format: str) -> None:
+def show(rows: "Sequence[Row] | pd.DataFrame", format: FormatName, digits: int = 10) -> None:
+    """Print a table."""
+    from ..models.output import render
+
+    records = rows if isinstance(rows, Sequence) else rows.to_dict("records")
+    named = [{str(name): cell for name, cell in row.items()} for row in records]
+    print_as(render(named, format, digits), format)
+
+
+def print_as(text: str, format: FormatName) -> None:
     """Print results. All but a table is for a program, which needs every character: so in UTF-8."""
     if format != "table" and isinstance(sys.stdout, _Outlet):
         sys.stdout.reconfigure(errors=_SPELT_OUT, encoding="utf-8")

@@ -1,6 +1,6 @@
 """An observed network from the forms in which people have one.
 
-`files` opens a file, and `delimited` or `frames` makes a `Table` of it. `links` and `graphs` find
+`files` opens a file, and `tables` makes a `Table` of it. `links` and `graphs` find
 the links, `nodes` the nodes and their times, and `ordering` the order of arrival.
 """
 

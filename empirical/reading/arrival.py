@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from . import roles
 from .files import open_file
 from .links import Links
 from .options import Options
-from .table import Table
+from .tables import Table, roles
 from .times import Times, parse_times, years_of
 
 _NO_TIME = ", or say that there is none with time=False (--time none)"

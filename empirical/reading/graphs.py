@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike
 from ...simulate import Account
 from ...simulate.io import GraphParts, graph_parts, optional
 from .files import File
-from .frames import read_frame
 from .links import Links
 from .options import Options
+from .tables import read_frame
 
 
 class _Format(NamedTuple):

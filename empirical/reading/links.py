@@ -5,12 +5,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ...simulate import Account
-from . import references, roles
-from .cells import EMPTY
-from .ids import with_missing_blank
-from .layout import HEAD_ROWS
+from . import references
 from .options import Options
-from .table import Table
+from .tables import EMPTY, HEAD_ROWS, Table, roles, with_missing_blank
 
 _MOST_UNNAMED = 4  # columns: two ends, a weight and a time
 _NAME_THE_ENDS = "Name the ends with source= and target= (--source, --target)"

@@ -11,12 +11,10 @@ import pandas as pd
 from ...simulate import Network, Origin
 from ...simulate.io import located
 from . import arrival, ordering, sources
-from .frames import read_frame
-from .ids import check_spelling
 from .links import Links
 from .nodes import Graph, id_column, matched, require_distinct, with_times
 from .options import Options
-from .table import Table
+from .tables import Table, check_spelling, read_frame
 
 
 def read(

@@ -9,7 +9,7 @@ from .arrival import TimeColumn
 from .links import Links
 from .options import Options
 from .ordering import first_seen
-from .table import SKIP_REMEDY, Table
+from .tables import SKIP_REMEDY, Table
 from .times import Times
 
 _WHOLE = r"-?(0|[1-9]\d{0,14})"  # with no leading zero to lose, and exact as a float
@@ -70,7 +70,7 @@ def matched(links: Links, tables: list[tuple[Table, int]], time: TimeColumn | No
         return Graph(links.ids, links.ends, {}, listed=False)
     first, key = tables[0]
     ids = first.text(key)
-    places = pd.Index(ids).get_indexer(links.ids)
+    places = pd.Index(ids).get_indexer(pd.Index(links.ids))
     if (places < 0).any():
         missing = sorted(links.ids[places < 0])
         raise ValueError(
@@ -79,7 +79,9 @@ def matched(links: Links, tables: list[tuple[Table, int]], time: TimeColumn | No
         )
     graph = Graph(ids, places.astype(np.int32)[links.ends], {}, listed=True)
     for table, key in tables:
-        rows = np.arange(len(ids)) if table is first else pd.Index(table.text(key)).get_indexer(ids)
+        rows = np.arange(len(ids))
+        if table is not first:
+            rows = pd.Index(table.text(key)).get_indexer(pd.Index(ids))
         used = [key, *(links.end_columns if table is links.nodes else ())]
         if time and time.table is table:
             used.append(time.column)
@@ -100,7 +102,7 @@ def _values(table: Table, column: int, rows: np.ndarray) -> np.ndarray:
         return text.to_numpy().astype(np.int64)[codes]
     if text[text != ""].str.fullmatch(_NUMBER).all():
         return text.replace("", "nan").to_numpy().astype(float)[codes]
-    return np.where(text == "", None, text)[codes]
+    return np.array([cell or None for cell in text], object)[codes]
 
 
 def with_times(graph: Graph, time: TimeColumn, skip: bool) -> tuple[Graph, dict[str, int]]:

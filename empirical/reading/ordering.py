@@ -28,8 +28,9 @@ def first_seen(ends: np.ndarray, values: np.ndarray, n: int) -> np.ndarray:
 def _by_rows(source: np.ndarray, target: np.ndarray, n: int) -> np.ndarray:
     """A node arrives at its first link, or if it makes none, just before it is first linked to."""
     rows = np.arange(len(source))
-    own = first_seen(source, rows, n)
-    return np.where(own < np.inf, own, first_seen(target, rows, n) - 0.5)
+    first_made = first_seen(source, rows, n)
+    first_received = first_seen(target, rows, n)
+    return np.where(first_made < np.inf, first_made, first_received - 0.5)
 
 
 def _backward(key: np.ndarray, source: np.ndarray, target: np.ndarray) -> float:

@@ -5,9 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from .cells import EMPTY
-from .frames import LIST_SEPARATOR
-from .table import Table
+from .tables import EMPTY, LIST_SEPARATOR, Table
 
 # Ids may hold any of these, as old DOIs hold ';'. The one that finds most papers is used.
 _SPLITTERS = [re.compile(p) for p in (LIST_SEPARATOR, r";\s+", ";", r"\|", r",\s+", ",", r"\s+")]

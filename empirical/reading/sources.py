@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import delimited, frames, graphs, links
+from . import graphs, links
 from .files import File, open_file
-from .layout import BLANKS
 from .links import Links
 from .options import Options
-from .table import Table
+from .tables import BLANKS, Table, read_frame, read_parquet, read_text, workbook_text
 
 # A line of networkx's write_edgelist ends in a dict of attributes.
 _ATTRIBUTES = re.compile(r"[ \t,;|](\{(?:['\"\d].*)?\})[ \t]*$", re.MULTILINE)
@@ -38,9 +37,7 @@ def read_links(edges: Any, options: Options, listed: np.ndarray | None) -> Links
         raise TypeError(
             f"edges must be a file, a table or a graph, but got {type(edges).__name__}."
         )
-    return links.from_table(
-        frames.read_frame(pd.DataFrame(edges), "the edges table"), options, listed
-    )
+    return links.from_table(read_frame(pd.DataFrame(edges), "the edges table"), options, listed)
 
 
 def read_node_table(nodes: Any, options: Options) -> Table:
@@ -54,7 +51,7 @@ def read_node_table(nodes: Any, options: Options) -> Table:
     index = nodes.index
     if (index.dtype.kind != "i" or index.name) and index.name not in nodes:  # it holds the ids
         nodes = nodes.reset_index(names=index.name or "node")
-    return frames.read_frame(nodes, "the nodes table")
+    return read_frame(nodes, "the nodes table")
 
 
 def _file_table(
@@ -62,10 +59,10 @@ def _file_table(
 ) -> Table:
     origin = str(file.path)
     if file.data.startswith(b"PAR1"):
-        table = frames.read_frame(frames.read_parquet(file), origin, "Parquet")
+        table = read_frame(read_parquet(file), origin, "Parquet")
     elif file.is_workbook:
-        text, sheet = frames.workbook_text(file, role)
-        table = delimited.read_text(text, origin, options, listed, ",")
+        text, sheet = workbook_text(file, role)
+        table = read_text(text, origin, options, listed, ",")
         table = replace(table, format=f"workbook, sheet {sheet!r}", typed=True)
     else:
         text, encoding = file.text(options.encoding)
@@ -73,7 +70,7 @@ def _file_table(
         if first and _ATTRIBUTES.search(first[0]):
             table = _with_attributes(text, origin, options, listed)
         else:
-            table = delimited.read_text(text, origin, options, listed, separator)
+            table = read_text(text, origin, options, listed, separator)
         table = replace(table, format=f"{table.format} ({encoding})")
     return replace(table, format=file.described(table.format), path=file.path.resolve())
 
@@ -81,7 +78,7 @@ def _file_table(
 def _with_attributes(text: str, origin: str, options: Options, listed: np.ndarray | None) -> Table:
     """An edge list from networkx, with a column for each attribute."""
     options = options._replace(header=False)
-    ends = delimited.read_text(_ATTRIBUTES.sub("", text), origin, options, listed, None)
+    ends = read_text(_ATTRIBUTES.sub("", text), origin, options, listed, None)
     wrong = ends.cells.filled != 2
     if wrong.any():
         raise ValueError(
@@ -103,5 +100,5 @@ def _with_attributes(text: str, origin: str, options: Options, listed: np.ndarra
     found = (_ATTRIBUTES.search(lines[line - 1]) for line in ends.lines.tolist())
     attributes = pd.DataFrame([parsed(match[1]) if match else {} for match in found], dtype=object)
     frame = graphs.with_ends(attributes, ends.text(0), ends.text(1))
-    table = frames.read_frame(frame, origin, "networkx edge list")
+    table = read_frame(frame, origin, "networkx edge list")
     return replace(table, lines=ends.lines, others=ends.others, typed=False)

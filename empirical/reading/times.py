@@ -84,8 +84,9 @@ def _as_iso(text: pd.Series, parts: pd.DataFrame, dayfirst: bool | None) -> pd.S
     if dayfirst is None:
         dayfirst = bool((first > 12).any())
         if dayfirst == (second > 12).any() and (first != second).any():
+            example = text[parts.index[first != second][0]]
             raise ValueError(
-                f"A date such as {text[(first != second).idxmax()]!r} could be day-first or "
+                f"A date such as {example!r} could be day-first or "
                 "month-first. Say which with dayfirst=True or False (--dayfirst or --no-dayfirst)."
             )
     day, month = (1, 2) if dayfirst else (2, 1)

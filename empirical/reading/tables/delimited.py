@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...models.output import FORMULA
+from ....models.output import FORMULA
+from ..options import Options
 from . import layout, quotes
 from .cells import Cells, split
 from .ids import SPREADSHEET_ERRORS
 from .layout import BLANKS, NUMBER
-from .options import Options
 from .table import Table
 
 _HEAD = 1_000_000  # characters

@@ -9,9 +9,9 @@ import duckdb
 import numpy as np
 import pandas as pd
 
+from ..files import File
 from . import roles
 from .cells import Cells
-from .files import File
 from .table import Table
 
 LIST_SEPARATOR = "\x1f"  # joins the items of a cell that was a list
@@ -25,7 +25,7 @@ def _text(value: object, exact_until: float) -> str:
     """A cell as text. A float too large to be exact gets a spelling that is refused as an id."""
     if isinstance(value, list | tuple | set | np.ndarray):
         return LIST_SEPARATOR.join(_text(item, exact_until) for item in value)
-    if pd.isna(value):
+    if pd.isna(value) is True:
         return ""
     if isinstance(value, float | np.floating) and value.is_integer():
         return str(int(value)) if abs(value) < exact_until else f"{value:.16e}"

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...models import suggest
-from ...simulate import Account
+from ....models import suggest
+from ....simulate import Account
 from . import roles
 from .cells import EMPTY, Cells
 

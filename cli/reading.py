@@ -1,0 +1,75 @@
+"""The options that say how to read an observed network."""
+
+import sys
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cyclopts import Parameter
+
+from .options import Flag
+
+if TYPE_CHECKING:
+    from ..simulate import Network
+
+
+@Parameter(name="*")
+@dataclass
+class Reading:
+    """How to read an edge file.
+
+    Parameters
+    ----------
+    nodes
+        A table with each node's id and time.
+    source
+        The column of the citing node, by name or by number from 0.
+    target
+        The column of the cited node.
+    time
+        The column of times, in the node table or else in the edges; a Pajek .clu file; or none.
+    id
+        The node table's column of ids.
+    swap
+        Exchange source and target, or say that they are right.
+    dayfirst
+        Whether 01/02/2004 is in February.
+    header
+        Whether the edge file's first row holds names.
+    comments
+        Whether a row such as #a,b is a comment.
+    encoding
+        That of text files, such as cp1250, if it is not found.
+    skip_incomplete
+        Leave out and count rows that lack an end, an id or a time.
+    """
+
+    nodes: Path | None = None
+    source: str | None = None
+    target: str | None = None
+    time: str | None = None
+    id: str | None = None
+    swap: bool | None = None
+    dayfirst: bool | None = None
+    header: bool | None = None
+    comments: bool | None = None
+    encoding: str | None = None
+    skip_incomplete: Flag = False
+
+    @property
+    def files(self) -> list[Path]:
+        """The inputs that these options name."""
+        times = [Path(self.time)] if self.time and Path(self.time).is_file() else []
+        return [self.nodes, *times] if self.nodes else times
+
+
+def observed(edges: Path, reading: Reading, as_result: bool = False) -> "Network":
+    """The network in a file. How it was read is printed, with the results or apart from them."""
+    from .. import empirical
+
+    options = asdict(reading)
+    if (options["time"] or "").lower() == "none":
+        options["time"] = False
+    network = empirical.read(edges, **options)
+    print(network, end="\n\n", file=sys.stdout if as_result else sys.stderr, flush=True)
+    return network

@@ -1,0 +1,10 @@
+"""The commands. Each imports only what it needs, so that it starts quickly."""
+
+from .fitting import fit
+from .growing import grow
+from .reproducing import reproduce
+from .solving import derive, solve
+from .sweeping import sweep
+from .validating import validate
+
+__all__ = ["derive", "fit", "grow", "reproduce", "solve", "sweep", "validate"]

@@ -1,0 +1,62 @@
+"""The commands `solve` and `derive`."""
+
+from ..options import Count, Format, ModelText, Vary
+from ..output import print_as, show
+from ..varying import varied
+
+
+def solve(
+    model: ModelText,
+    /,
+    *,
+    vary: Vary = None,
+    n: Count = None,
+    digits: Count = None,
+    format: Format = "table",
+) -> None:
+    """Solve a model's theory: its reduced moment, exponent and phase.
+
+    Examples:
+
+      netgrowth solve "multiplicative(zeta=uniform(0,1))"
+      netgrowth solve "multiplicative(zeta=power(a))" --vary a=0.5,1,2 --format latex
+
+    Parameters
+    ----------
+    n
+        The number of nodes, for a model that has a finite-size theory.
+    digits
+        Significant digits, up to 500.
+    """
+    from ... import theory
+
+    if vary or format != "table":
+        show(theory.rows(model, varied(vary), n, digits), format)
+    else:
+        print(theory.solve(model, n, digits))
+
+
+def derive(model: ModelText, /, *, format: Format = "table") -> None:
+    """Derive a model's theory in symbols, step by step.
+
+    Examples:
+
+      netgrowth derive "additive(eta=eta, links=l)"
+      netgrowth derive "multiplicative(zeta=beta(1,b))" --format latex
+    """
+    from ... import theory
+
+    derivation = theory.derive(model)
+    if format == "table":
+        print(derivation)
+    elif format == "markdown":
+        print_as(derivation.markdown(), format)
+    elif format == "latex":
+        print_as(derivation.latex(), format)
+    else:
+        rows = [
+            {"step": step.title, "left": equation.lhs, "right": equation.rhs}
+            for step in derivation.steps
+            for equation in step.equations
+        ]
+        show(rows, format)
