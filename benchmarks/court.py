@@ -32,10 +32,13 @@ def main():
     table = empirical.counterfactual(network, fit, replicates=20)
     header("ranker", "effective nodes", "mean age of the top 100, in cases")
     row("observed", *(f"{value:,.0f}" for value in table.attrs["observed"].values()))
-    for own in table.to_dict("records"):
+    for result in table.to_dict("records"):
         row(
-            own["ranker"],
-            *(f"{own[c]:,.0f} ± {own[c + '_error']:.0f}" for c in ("effective_nodes", "top_age")),
+            result["ranker"],
+            *(
+                f"{result[c]:,.0f} ± {result[c + '_error']:.0f}"
+                for c in ("effective_nodes", "top_age")
+            ),
         )
     print()
     landmark = (network.nodes.oxford + network.nodes.liihc > 0).to_numpy()

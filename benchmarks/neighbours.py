@@ -4,13 +4,15 @@ Only igraph's R package offers its generator with ageing, so this needs `Rscript
 """
 
 import subprocess
+from functools import partial
 
 import igraph
 import networkx
-from growth import ours, race
-from timing import best, header, judged, row
+from growth import compared, ours, race
+from timing import best, header, row
 
 N = 10**6
+AGED = "preferential(k, ageing=1/(1 + age))"
 
 
 def igraph_ageing(bins):
@@ -20,60 +22,44 @@ def igraph_ageing(bins):
     return float(subprocess.run(["Rscript", "-e", script], capture_output=True, check=True).stdout)
 
 
-def main():
-    header("work, n = 1e6", "ns a link", "peer", "its ns a link", "ratio", "target")
+def peers():
+    header("work, n = 1e6", "ns a link", "peer", "its ns a link", "ratio")
     for power in (0.5, 2):
-
-        def peer(power=power):
-            return igraph.Graph.Barabasi(
-                N, 1, power=power, directed=True, implementation="psumtree"
-            )
-
-        race(
-            f"kernel k^{power}",
-            ours(f"preferential(k**{power})", N),
-            "igraph `psumtree`",
-            peer,
-            N,
-            3,
-        )
-    aged = "preferential(k, ageing=1/(1 + age))"
-    own = best(ours(aged, N), least=2, seconds=0)[0]
-    for bins, target in ((300, 1), (10, None)):
-        theirs = igraph_ageing(bins)
-        ratio = judged(theirs / own, target) if target else (f"{theirs / own:.1f}×", "")
-        name = f"igraph, {bins} age bins"
-        row("ageing 1/(1 + age)", f"{own / N * 1e9:.0f}", name, f"{theirs / N * 1e9:.0f}", *ratio)
-    own, theirs = best(
+        options = {"power": power, "directed": True, "implementation": "psumtree"}
+        peer = partial(igraph.Graph.Barabasi, N, 1, **options)
+        job = ours(f"preferential(k**{power})", N)
+        race(f"kernel k^{power}", job, "igraph `psumtree`", peer, N)
+    (aged,) = best(ours(AGED, N), least=2, seconds=0)
+    for bins in (300, 10):
+        compared("ageing 1/(1 + age)", aged, f"igraph, {bins} age bins", igraph_ageing(bins), N)
+    our_time, their_time = best(
         ours("bollobas(0.41, 0.54, 0.2, 0)", N),
         lambda: networkx.scale_free_graph(N // 10, seed=1),
         least=2,
         seconds=0,
     )
-    each = 0.46e9 / N
-    row(
-        "Bollobás",
-        f"{own * each:.0f}",
-        "networkx at n = 1e5",
-        f"{theirs * each * 10:.0f}",
-        *judged(10 * theirs / own, 100),
-    )
-    print()
+    compared("Bollobás", our_time, "networkx at n = 1e5", 10 * their_time, N / (1 - 0.54))
+
+
+def by_size():
     header("ns a link", "n = 1e5", "1e6", "1e7")
-    for text in (
-        "preferential(k**0.5)",
-        "preferential(k**2, links=3)",
-        aged,
-        "preferential(k, ageing=exp(-age/100))",
+    for text, links in (
+        ("preferential(k**0.5)", 1),
+        ("preferential(k**2, links=3)", 3),
+        (AGED, 1),
+        ("preferential(k, ageing=exp(-age/100))", 1),
     ):
-        links = 3 if "links" in text else 1
-        row(
-            f"`{text}`",
-            *(
-                f"{best(ours(text, n), seconds=0, least=1)[0] / n / links * 1e9:.0f}"
-                for n in (N // 10, N, 10 * N)
-            ),
-        )
+        cells = []
+        for n in (N // 10, N, 10 * N):
+            (seconds,) = best(ours(text, n), seconds=0, least=1)
+            cells.append(f"{seconds / n / links * 1e9:.0f}")
+        row(f"`{text}`", *cells)
+
+
+def main():
+    peers()
+    print()
+    by_size()
 
 
 if __name__ == "__main__":

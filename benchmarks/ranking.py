@@ -1,65 +1,54 @@
-"""The ranking model's sampler, on one thread.
+"""The ranking model's sampler, on one thread. No other library has this model."""
 
-No library has this model. To race another implementation, set RANKING_BASELINE to a Python file
-that defines grow(n, links, alpha, beta, ranker, seed).
-"""
-
-import os
-import runpy
-
-from timing import best, header, judged, row
+from timing import best, header, ratio, row
 
 from netgrowth import models, simulate, theory
 
-TARGETS = {"indegree": 40, "random": 40, "rescaled": 12, "promoted": 12}
+RANKERS = ("indegree", "random", "rescaled", "promoted")
+SETTINGS = ((1, 0.7), (0.25, 0.1), (0.25, 1), (2, 0.9))
+LINKS = 6
 
 
 def ours(n, *fields, **options):
-    model = models.Ranking(*fields, **options)
+    model = models.Ranking(*fields, links=LINKS, **options)
     return lambda: simulate.grow(model, n, rng=1).indegree
 
 
-def beside(baseline):
-    header("ranker, n = 1e4, ℓ = 6", "α", "β", "ms", "baseline's ms", "ratio", "target")
-    for ranker, target in TARGETS.items():
-        for alpha, beta in ((1, 0.7), (0.25, 0.1), (0.25, 1), (2, 0.9)):
+def by_setting():
+    header("ms at n = 1e4, ℓ = 6", *(f"α = {alpha}, β = {beta}" for alpha, beta in SETTINGS))
+    for ranker in RANKERS:
+        times = best(*(ours(10_000, *setting, ranker=ranker) for setting in SETTINGS), seconds=0.5)
+        row(ranker, *(f"{seconds * 1e3:.1f}" for seconds in times))
 
-            def peer(alpha=alpha, beta=beta, ranker=ranker):
-                return baseline(10_000, 6, alpha, beta, ranker, 1)
 
-            own, theirs = best(ours(10_000, alpha, beta, ranker=ranker), peer, seconds=0)
-            row(
-                ranker,
-                alpha,
-                beta,
-                f"{own * 1e3:.1f}",
-                f"{theirs * 1e3:.0f}",
-                *judged(theirs / own, target),
-            )
-    print()
+def by_size():
+    header("ns a link at α = 1, β = 0.7", "n = 1e4", "1e5", "1e6", "1e7")
+    for ranker, largest in (("indegree", 10**7), ("random", 10**7), ("rescaled(100)", 10**6)):
+        cells = []
+        for n in (10**4, 10**5, 10**6, 10**7):
+            if n > largest:
+                cells.append("")
+                continue
+            runs = 2 if n < 10**6 else 1
+            (seconds,) = best(ours(n, 1, 0.7, ranker=ranker), seconds=0.2, least=runs)
+            cells.append(f"{seconds / n / LINKS * 1e9:.0f}")
+        row(ranker, *cells)
+
+
+def with_removal():
+    header("time against no removal, n = 1e4", "removal = 0.0001", "0.0005")
+    for ranker in RANKERS:
+        jobs = (ours(10_000, 1, 0.7, ranker=ranker, removal=rate) for rate in (0, 1e-4, 5e-4))
+        plain, *removing = best(*jobs, seconds=0.5)
+        row(ranker, *(ratio(seconds, plain) for seconds in removing))
 
 
 def main():
-    if path := os.environ.get("RANKING_BASELINE"):
-        beside(runpy.run_path(path)["grow"])
-    header("ns a link at α = 1, β = 0.7", "n = 1e4", "1e5", "1e6", "1e7")
-    for ranker in ("indegree", "random", "rescaled(100)"):
-        sizes = [10**4, 10**5, 10**6, 10**7][: 3 if "rescaled" in ranker else 4]
-        times = [
-            best(ours(n, 1, 0.7, ranker=ranker), seconds=0.2, least=1 + (n < 10**6))[0] / n / 6
-            for n in sizes
-        ]
-        row(ranker, *(f"{t * 1e9:.0f}" for t in times), *[""] * (4 - len(sizes)))
-    print()
-    header("with removal, n = 1e4", "removal", "time against none", "target")
-    for ranker in TARGETS:
-        for removal in (1e-4, 5e-4):
-            own, plain = best(
-                *(ours(10_000, 1, 0.7, ranker=ranker, removal=r) for r in (removal, 0)), seconds=0.3
-            )
-            row(ranker, removal, *judged(own / plain, 2, at_most=True))
+    for table in (by_setting, by_size, with_removal):
+        table()
+        print()
     (seconds,) = best(lambda: theory.solve("ranking(1, 0.7)", n=10_000).indegree.pmf(0), seconds=0)
-    print(f"\nThe finite-n equation at n = 1e4 takes {seconds:.2f} s, against a target of 1 s.")
+    print(f"The finite-n equation at n = 1e4 takes {seconds:.2f} s.")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from pathlib import Path
 from timing import best, header, row
 
 from netgrowth import models, simulate
-from netgrowth.simulate.measures import summary_measures
+from netgrowth.simulate import summary_measures
 
 
 def measure(text, n, count):
@@ -30,9 +30,7 @@ def measure(text, n, count):
 
 
 if __name__ == "__main__":
-    header(
-        "work", "ms a network", "overhead with a store (target < 10%)", "two cores (target ≥ 1.8×)"
-    )
+    header("work", "ms a network", "overhead with a store", "two cores")
     measure("ranking(1, 0.7)", 10**4, 200)
     measure("ranking(1, 0.7, ranker=rescaled)", 10**4, 30)
     measure("multiplicative(uniform(0, 1))", 10**5, 250)

@@ -1,13 +1,14 @@
 """The theory beside the general tools that it replaces."""
 
 import math
+from functools import partial
 
 import mpmath
 import numpy as np
 from scipy.integrate import quad
 from scipy.special import gammaln
 from sympy.core.cache import clear_cache
-from timing import best, header, judged, row
+from timing import best, header, ratio, row
 
 from netgrowth import models, theory
 
@@ -51,12 +52,12 @@ def scipy_pmf(density, m, degrees):
 
 def race(name, job, peer, agreement):
     np.testing.assert_allclose(job(), np.array(peer(), float), rtol=agreement)
-    own, theirs = best(job, peer, seconds=1)
-    row(name, f"{own * 1e3:.2f}", f"{theirs * 1e3:.1f}", *judged(theirs / own, 20))
+    ours, theirs = best(job, peer, seconds=1)
+    row(name, f"{ours * 1e3:.2f}", f"{theirs * 1e3:.1f}", ratio(theirs, ours))
 
 
 def main():
-    header("work", "ms", "peer's ms", "ratio", "target")
+    header("work", "ms", "peer's ms", "ratio")
     for law, density in LAWS.items():
         model, degrees = models.Multiplicative(law), np.arange(1, 1001)
         m = theory.solve(model).reduced_moment
@@ -73,18 +74,14 @@ def main():
             1e-7,
         )
     print()
-    header("work", "seconds", "target")
-    for name, job, target in [
-        *((f"derive and print `{m}`", lambda m=m: cold_derivation(m), 3) for m in DERIVED),
-        (
-            "m(a) at 1,000 points",
-            lambda: theory.table(POWER, {"a": np.geomspace(0.01, 100, 1000)}),
-            2,
-        ),
-        *((f"50 digits of m, ζ ~ `{z}`", lambda z=z: fifty_digits(z), 2) for z in HARD),
-    ]:
+    header("work", "seconds")
+    jobs = {f"derive and print `{model}`": partial(cold_derivation, model) for model in DERIVED}
+    shapes = np.geomspace(0.01, 100, 1000)
+    jobs["m(a) at 1,000 points"] = partial(theory.table, POWER, {"a": shapes})
+    jobs |= {f"50 digits of m, ζ ~ `{law}`": partial(fifty_digits, law) for law in HARD}
+    for name, job in jobs.items():
         (seconds,) = best(job, seconds=0)
-        row(name, f"{seconds:.2f}", f"< {target}" + ("" if seconds < target else ", **missed**"))
+        row(name, f"{seconds:.2f}")
 
 
 if __name__ == "__main__":

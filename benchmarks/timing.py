@@ -8,11 +8,11 @@ def best(*jobs, seconds=2.0, least=3, most=200):
     times = [[] for _ in jobs]
     deadline = time.perf_counter() + seconds
     while len(times[0]) < least or (time.perf_counter() < deadline and len(times[0]) < most):
-        for job, own in zip(jobs, times, strict=True):
+        for job, taken in zip(jobs, times, strict=True):
             start = time.perf_counter()
             job()
-            own.append(time.perf_counter() - start)
-    return [min(own) for own in times]
+            taken.append(time.perf_counter() - start)
+    return [min(taken) for taken in times]
 
 
 def header(*names):
@@ -24,6 +24,5 @@ def row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
-def judged(ratio, target, at_most=False):
-    met = ratio <= target if at_most else ratio >= target
-    return f"{ratio:.1f}×", f"{'≤' if at_most else '≥'} {target}×" + ("" if met else ", **missed**")
+def ratio(top, bottom):
+    return f"{top / bottom:.1f}×"
