@@ -66,6 +66,8 @@ FILES = {
     "joined.csv": CSV.replace("d,b\n", "d,b\n\ufeffciting,cited\n"),
     "comment.txt": lines("{} {}\n").replace("4 2\n", "4 2\n#second batch\n#2 5\n"),
     "words.txt": lines("{a} {b}\n").replace("d b\n", 'd b\n#second batch\n# a "note\n'),
+    "padded.csv": "from,to\n" + lines('"{a}" , "{b}" \n'),
+    "gephi.csv": "Source,Target,timeset,sentiment,candidate\n" + lines("{},{},,1,x\n"),
     "decimal.txt": lines("{} {} 0,5\n"),
     "newline.csv": "from,to,note\n" + lines('{a},{b},"one\n# two\n\n9,9,three"\n'),
     "long.csv": "from,to,note\n" + lines("{a},{b}," + '"' + "x, " * 800_000 + '"\n'),
@@ -269,6 +271,18 @@ def test_lists_under_any_name_and_dois_as_they_come(read):
     rows = [f"{doi[s]},{'; '.join(doi[t].lower() for t in REFERENCES[s])}\n" for s in "abcde"]
     for header in ("DOI,References\n", "citing,cited\n", "paper,bibliography\n"):
         assert edges_of(read(header + "".join(rows))) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "citing,cited\nJo,Ann\nJo Ann,Jo\nBo,Jo Ann\nX,Jo Z\n",
+        "paper,references\nb,a\nc,b\nd,c\ne,a\n",
+        "id,parent\n2,1\n3,1\n4,2\n5,4\n",
+    ],
+)
+def test_a_tree_is_not_taken_for_a_table_of_papers(read, text):
+    assert len(read(text).edges) == 4
 
 
 def test_a_list_column_of_parquet(tmp_path):

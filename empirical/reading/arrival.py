@@ -83,6 +83,7 @@ def find_time(tables: list[Table], links: Links, options: Options) -> TimeColumn
             return _finest(table, columns, options)
     for table in tables:
         doubtful = [i for i, name in enumerate(table.names or ()) if roles.suggests_time(name)]
+        doubtful = [column for column in doubtful if table.cells.column(column).any()]
         if doubtful:
             listed = ", ".join(map(table.label, doubtful))
             raise ValueError(

@@ -180,7 +180,8 @@ def _free_columns(table: Table, options: Options, taken: list[int]) -> list[int]
     listed = [names[i] for i in named]
     if len(named) > 2:
         raise ValueError(f"Cannot tell which of {listed} are the ends of a link. {_NAME_THE_ENDS}.")
-    is_node_table = not taken and any(roles.key(name) == "id" for name in names)
+    first, last = (table.cells.among(table.cells.column(i)) for i in (named[0], named[-1]))
+    is_node_table = not taken and "id" in map(roles.key, names) and not (first & last).any()
     if len(free) + len(taken) < 2 or is_node_table:
         raise ValueError(
             f"{table.origin} needs a source and a target, but has only {listed}. If it is a table "

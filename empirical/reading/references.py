@@ -23,8 +23,9 @@ class _Papers:
     """The rows of a table by their ids."""
 
     def __init__(self, table: Table, key: int) -> None:
-        ids = table.text(key)
-        self._exact = {identifier: row for row, identifier in enumerate(ids) if identifier}
+        codes, rows = np.unique(table.cells.column(key), return_index=True)
+        self._exact = dict(zip(table.cells.texts[codes], rows.tolist(), strict=True))
+        self._exact.pop("", None)
         self._plain = {_plain(identifier): row for identifier, row in self._exact.items()}
 
     def rows(self, cell: str, splitter: re.Pattern[str]) -> list[int]:
@@ -69,6 +70,8 @@ def holds_lists(table: Table, key: int, column: int) -> bool:
         return True
     papers = _Papers(table, key)
     splitter = papers.best_splitter(np.array(cells, object))[1]
+    if any(map(splitter.search, _sample(table, key))):  # so it is part of the ids
+        return False
     found = [papers.rows(cell, splitter) for cell in cells]
     lists = sum(len(rows) > 1 and max(rows) >= 0 for rows in found)
     # A name such as "Smith, J" can hold another's id by chance, but then few cells do.
@@ -76,8 +79,10 @@ def holds_lists(table: Table, key: int, column: int) -> bool:
 
 
 def is_one_link_a_row(table: Table, key: int, lists: int) -> bool:
-    """Whether a column that is named for references has one in each cell, and papers repeat."""
-    return not _has_one_row_each(table, key) and not holds_lists(table, key, lists)
+    """Whether a table with a column that is named for references is a plain edge list."""
+    only_links = table.width == 2 and table.cells.column(lists).all()
+    papers_repeat = not _has_one_row_each(table, key)
+    return bool(only_links or papers_repeat) and not holds_lists(table, key, lists)
 
 
 def best_key(table: Table, keys: list[int], lists: int) -> int:

@@ -11,7 +11,21 @@ import pandas as pd
 from .table import Table
 
 SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!")
-_MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "\\N", "-", "inf", "Infinity")
+_MISSING = (
+    "NA",
+    "N/A",
+    "n/a",
+    "NaN",
+    "nan",
+    "NULL",
+    "null",
+    "None",
+    "\\N",
+    "-",
+    "inf",
+    "Infinity",
+    "Total",
+)
 _REMEDY = "If these ids are meant, list the nodes in a table with nodes= (--nodes)."
 _MOSTLY = 2 / 3  # of ids are whole numbers, in a network whose ids are meant to be
 _ROUNDED = re.compile(r"-?\d[.,]\d+[eE]\+\d+")

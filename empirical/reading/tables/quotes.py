@@ -85,6 +85,9 @@ def _pieces(text: str, separator: str, origin: str) -> Iterator[str]:
 
 def _record(lines: Iterator[str], separator: str) -> str:
     first = next(lines)
+    if separator != " " and '" ' in first:  # the csv module refuses blanks after a closing quote
+        mark = re.escape(separator)
+        first = re.sub(rf'((?:^|{mark}) *"[^"]*") +(?=[{mark}\n])', r"\1", first)
 
     def all_lines() -> Iterator[str]:
         yield first

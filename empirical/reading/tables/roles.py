@@ -21,7 +21,7 @@ _ROLES = {
     ),
     "id": f"{_THING}?{_LABEL}|{_THING}|lensid|eid|ut|label",
 }
-_SOME_TIME = re.compile("year|date|time")
+_SOME_TIME = re.compile(r"\b(year|date|time)|(year|time|(?<![in])date)\b")  # not in "candidate"
 
 
 def key(name: object) -> str:
@@ -41,4 +41,5 @@ def is_known(name: str, chosen: list[str]) -> bool:
 
 def suggests_time(name: str) -> bool:
     """Whether a name is about some time, which may not be that of a node's arrival."""
-    return _SOME_TIME.search(key(name)) is not None
+    words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    return _SOME_TIME.search(words) is not None
