@@ -1,7 +1,10 @@
 """What another ranking would have done to an observed network."""
 
+from __future__ import annotations
+
+import itertools
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -10,15 +13,14 @@ from .. import simulate
 from ..models import label, whole_number
 from ..models.output import COLOURS
 from ..simulate import effective_nodes, in_top, run_all
-from .fitting import Fit
 from .history import History
+from .result import Fit
 
-RANKERS = ("indegree", "rescaled", "promoted", "random")
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
-
-def _top_age(indegree: np.ndarray, top: int) -> float:
-    top = min(top, len(indegree))
-    return float((in_top(indegree, top) * np.arange(len(indegree))[::-1]).sum() / top)
+_PAPERS_RANKERS = ("indegree", "rescaled", "promoted")  # those of Zhang et al.'s Fig. 6
+RANKERS = (*_PAPERS_RANKERS, "random")
 
 
 def counterfactual(
@@ -56,44 +58,68 @@ def counterfactual(
     >>> table.sort_values("effective_nodes").ranker.tolist()
     ['indegree', 'rescaled', 'promoted(count=5, top=10, base=rescaled)', 'random']
     """
-    history, replicates = History(network), whole_number("replicates", replicates, 2)
+    history = History(network)
+    replicates = whole_number("replicates", replicates, 2)
     if not np.array_equal(history.indegree, fit.history.indegree):
         raise ValueError("This fit is to another network. Pass the one that was fitted.")
-    rankers = [rankers] if isinstance(rankers, str) or callable(rankers) else list(rankers)
-    names = [label(fit.model.with_values(ranker=ranker).ranker) for ranker in rankers]
-    if len(set(names)) < len(names):
-        raise ValueError(f"The rankers {names} need different names. Use models.named.")
+    by_name = _rankers_by_name(fit, rankers)
 
-    def measure(job: tuple[int, int]) -> dict[str, Any]:
-        regrown = fit.regrow(job[1], rankers[job[0]])
-        measured = simulate.metrics(regrown, top) | {"top_age": _top_age(regrown.indegree, top)}
-        return {"ranker": names[job[0]], "replicate": job[1]} | measured
+    def measure(job: tuple[str, int]) -> dict[str, object]:
+        name, replicate = job
+        regrown = fit.regrow(replicate, by_name[name])
+        return {
+            "ranker": name,
+            "replicate": replicate,
+            **simulate.metrics(regrown, top),
+            "top_age": _top_age(regrown.indegree, top),
+        }
 
-    jobs = [(index, replicate) for index in range(len(rankers)) for replicate in range(replicates)]
+    jobs = itertools.product(by_name, range(replicates))
     table = simulate.summarise(pd.DataFrame(run_all(measure, jobs, "Regrowing")))
-    observed = {
-        "effective_nodes": effective_nodes(history.indegree),
-        "top_age": _top_age(history.indegree, top),
-    }
     table.attrs = {
         "model": str(fit.model),
         "seed": fit.seed,
         "version": fit.version,
-        "observed": observed,
+        "observed": {
+            "effective_nodes": effective_nodes(history.indegree),
+            "top_age": _top_age(history.indegree, top),
+        },
     }
     return table
 
 
-def figure_6(network: simulate.Network, fit: Fit, replicates: int) -> tuple[pd.DataFrame, Any]:
-    """Zhang et al.'s Fig. 6 for this network, and its data."""
+def _rankers_by_name(fit: Fit, rankers: Any) -> dict[str, Any]:
+    """A user's ranker, or list of them, under the names that the table will show."""
+    rankers = [rankers] if isinstance(rankers, str) or callable(rankers) else list(rankers)
+    names = [label(fit.model.with_values(ranker=ranker).ranker) for ranker in rankers]
+    if len(set(names)) < len(names):
+        raise ValueError(f"The rankers {names} need different names. Use models.named.")
+    return dict(zip(names, rankers, strict=True))
+
+
+def _top_age(indegree: np.ndarray, top: int) -> float:
+    """The mean age, in nodes, of the `top` most linked."""
+    top = min(top, len(indegree))
+    age = np.flip(np.arange(len(indegree)))
+    return float((in_top(indegree, top) * age).sum() / top)
+
+
+def figure_6(network: simulate.Network, fit: Fit, replicates: int) -> tuple[pd.DataFrame, Figure]:
+    """The data of Zhang et al.'s Fig. 6 for this network, and the figure."""
     from matplotlib.figure import Figure
 
-    table = counterfactual(network, fit, RANKERS[:3], replicates)
-    data = pd.concat([pd.DataFrame([{"ranker": "observed"} | table.attrs["observed"]]), table])
+    regrown = counterfactual(network, fit, _PAPERS_RANKERS, replicates)
+    observed = pd.DataFrame([{"ranker": "observed", **regrown.attrs["observed"]}])
+    data = pd.concat([observed, regrown])
+
     figure = Figure((10, 4.4), layout="constrained")
     left, right = figure.subplots(1, 2)
     fit.plot_nodes(left)
-    names, errors = ["observed", *RANKERS[:3]], data.effective_nodes_error.fillna(0)
-    right.bar(names, data.effective_nodes, yerr=errors, color=["grey", *COLOURS[:3]])
+    right.bar(
+        ["observed", *_PAPERS_RANKERS],
+        data.effective_nodes,
+        yerr=data.effective_nodes_error.fillna(0),
+        color=["grey", *COLOURS[: len(_PAPERS_RANKERS)]],
+    )
     right.set(xlabel="ranker", ylabel="effective nodes")
     return data, figure

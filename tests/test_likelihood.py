@@ -6,8 +6,9 @@ from scipy import special, stats
 from test_ranking_sampler import plain_scores
 
 from netgrowth import models, simulate
-from netgrowth.empirical.families.ranking.likelihood import Candidate, Likelihood, Posterior
-from netgrowth.empirical.families.ranking.priors import prior_table
+from netgrowth.empirical.families.ranking.likelihood import Likelihood
+from netgrowth.empirical.families.ranking.posterior import Posterior
+from netgrowth.empirical.families.ranking.priors import PRIORS
 from netgrowth.empirical.history import History
 
 N = 300
@@ -53,7 +54,8 @@ def grown(model, most_links, quality=None):
 @pytest.mark.parametrize(("alpha", "beta"), [(0.5, 0.3), (1.3, 0.6), (3, 0.95)])
 def test_with_equal_qualities_the_likelihood_is_exact(ranker, alpha, beta):
     history = grown(models.Ranking(alpha, beta, ranker=ranker), 6)
-    found = Likelihood(history)(Candidate(ranker.word, "lognormal", 1), [alpha, beta, 1e-6, 1, 0])
+    likelihood = Likelihood(history, ranker.word, PRIORS["lognormal"])
+    found = likelihood({"alpha": alpha, "beta": beta, "spread": 1e-6, "decay": 1})
     exact = exact_log_likelihood(
         history, ranker, alpha, beta, lambda age: np.exp(-age * np.expm1(1) / N), np.ones((1, N))
     )
@@ -69,13 +71,12 @@ def test_the_likelihood_is_near_the_exact_one_with_quality_sampled_out(prior, be
     quality = law.rvs(N, rng)
     quality[80] *= giant
     history = grown(models.Ranking(1, beta, ageing=f"(1 + {rate}*age/2)**-2"), 4, quality)
-    candidate, values = (
-        Candidate("indegree", prior, 2 * bool(rate)),
-        [1, beta, 0.5, np.log1p(N * rate), 0.5],
-    )
-    likelihood = Likelihood(history)
+    values = {"alpha": 1, "beta": beta, "spread": 0.5}
+    if rate:
+        values |= {"decay": np.log1p(N * rate), "bend": 0.5}
+    likelihood = Likelihood(history, "indegree", PRIORS[prior])
     # Importance sampling is right for any proposal. The fit's posterior is an efficient one.
-    posterior = likelihood.posterior(candidate, values, None)[1]
+    posterior = likelihood.posterior(values)[1]
     tails = np.exp(-np.linspace(0, 25, 5001))
     grid, mass = law.isf((tails[1:] + tails[:-1]) / 2), -np.diff(tails)
     draws, log_ratio = np.empty((1000, N)), np.zeros(1000)
@@ -91,22 +92,22 @@ def test_the_likelihood_is_near_the_exact_one_with_quality_sampled_out(prior, be
         )
         + log_ratio
     )
-    gap = special.logsumexp(exact, b=1e-3) - likelihood(candidate, values).log_likelihood
+    gap = special.logsumexp(exact, b=1e-3) - likelihood(values).log_likelihood
     assert -0.2 < gap < 1.5  # ours is a lower bound
 
 
 @pytest.mark.parametrize(("ranker", "prior"), [("indegree", "pareto"), ("rescaled", "lognormal")])
 def test_the_gradient_is_the_slope_of_the_likelihood(ranker, prior):
-    likelihood, values = (
-        Likelihood(grown("ranking(1.3, 0.6)", 8)),
-        np.array([1.1, 0.5, 0.6, 1, 0.5]),
-    )
+    likelihood = Likelihood(grown("ranking(1.3, 0.6)", 8), ranker, PRIORS[prior])
+    values = {"alpha": 1.1, "beta": 0.5, "spread": 0.6, "decay": 1, "bend": 0.5}
 
-    def at(values):
-        return likelihood(Candidate(ranker, prior, 2), values, None, lambda _: 1e-9)
+    def at(**changed):
+        return likelihood(values | changed, None, lambda _: 1e-9)
 
-    rises = [at(values + d).log_likelihood - at(values - d).log_likelihood for d in np.eye(5) / 1e3]
-    np.testing.assert_allclose(at(values).gradient, np.array(rises) / 2e-3, rtol=1e-3, atol=0.05)
+    gradient = at().gradient
+    for name, value in values.items():
+        rise = at(**{name: value + 1e-3}).log_likelihood - at(**{name: value - 1e-3}).log_likelihood
+        np.testing.assert_allclose(gradient[name], rise / 2e-3, rtol=1e-3, atol=0.05)
 
 
 @pytest.mark.parametrize(
@@ -123,28 +124,35 @@ def test_a_nodes_integral_holds_from_no_links_to_a_giants(prior, spread, links, 
     logs += links * np.log(0.1 + 0.9 * quality) - exposure * quality
     mean = special.softmax(logs) @ quality
     arrays = share, np.arange(links), np.array([0, links]), np.array([float(exposure)])
-    posterior = Posterior(*arrays, prior_table(prior, spread))
-    found, _, means = posterior.integrate(np.empty(0), np.empty(links))
+    posterior = Posterior(*arrays, PRIORS[prior].table(spread))
+    found, _, means = posterior.integrate(np.empty(links))
     assert found == pytest.approx(special.logsumexp(logs), abs=1e-3)
     assert means[0] == pytest.approx(mean, rel=1e-3)
 
 
 def test_the_gradient_holds_next_to_full_reliance():
-    likelihood, family = (
-        Likelihood(grown("ranking(0.3, 1)", 8)),
-        Candidate("indegree", "pareto", 0),
-    )
+    likelihood = Likelihood(grown("ranking(0.3, 1)", 8), "indegree", PRIORS["pareto"])
     near, nearer = (
-        likelihood(family, [0.3, 1 - gap, 0.4, 0, 0]).gradient[1] for gap in (1e-4, 1e-6)
+        likelihood({"alpha": 0.3, "beta": 1 - gap, "spread": 0.4}).gradient["beta"]
+        for gap in (1e-4, 1e-6)
     )
     assert nearer == pytest.approx(near, abs=0.5)
 
 
 def test_draws_follow_the_posterior():
-    likelihood = Likelihood(grown("ranking(1, 0.3)", 8))
-    mean, posterior = likelihood.posterior(
-        Candidate("indegree", "lognormal", 0), [1, 0.3, 0.7, 0, 0], None
-    )
+    likelihood = Likelihood(grown("ranking(1, 0.3)", 8), "indegree", PRIORS["lognormal"])
+    mean, posterior = likelihood.posterior({"alpha": 1, "beta": 0.3, "spread": 0.7})
     rng = np.random.default_rng(0)
     draws = np.array([posterior.draw(rng) for _ in range(1000)])
     assert abs((draws.mean(axis=0) - mean) / stats.sem(draws)).max() < 5
+
+
+def test_a_sharpened_history_keeps_its_ties_and_leaves_the_first_alone():
+    network = simulate.grow("ranking(2, 0.95, ranker=rescaled)", N, rng=1)
+    history = History(network)
+    usable = history.usable_count
+    ties = history.ties("rescaled")
+    sharpened = history.sharpened("rescaled")
+    assert sharpened.ties("rescaled") is ties
+    assert np.array_equal(sharpened.usable, History(network, "rescaled").usable)
+    assert sharpened.usable_count < history.usable_count == usable

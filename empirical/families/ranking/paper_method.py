@@ -1,7 +1,6 @@
 """Zhang et al.'s grid search. It takes quality from the outcome, and is badly biased."""
 
 import itertools
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,25 +9,34 @@ from ....models import Ranking, Rescaled
 from ....simulate import replicate_seed, rescaled_scores, run_all
 from ...history import History
 
+# The paper's grid.
+_RANKERS = ("indegree", "rescaled")
+_ALPHAS = np.arange(1, 9) / 4  # 0.25 to 2
+_BETAS = np.arange(11) / 10  # 0 to 1
+
 
 def proxy_quality(history: History) -> np.ndarray:
     """The final rescaled indegree, or 0 where that is negative."""
-    return np.maximum(rescaled_scores(history.indegree, Rescaled().window_for(history.n)), 0)
+    window = Rescaled().window_for(history.n)
+    return np.maximum(rescaled_scores(history.indegree, window), 0)
 
 
-def grid_search(history: History, quality: np.ndarray, seed: Any, replicates: int) -> pd.DataFrame:
-    """The mean of |k − k_observed| per node at each ranker, α and β, the least first."""
-    points = list(
-        itertools.product(("indegree", "rescaled"), np.arange(1, 9) / 4, np.arange(11) / 10)
-    )
+def best_by_ranker(
+    history: History, quality: np.ndarray, seed: int | np.random.SeedSequence, replicates: int
+) -> pd.DataFrame:
+    """Each ranker's α and β with the least mean of |k − k_observed| per node, the best first."""
 
-    def error(point: tuple[str, float, float]) -> float:
-        model = Ranking(point[1], point[2], history.links, point[0])
-        networks = (
-            history.regrow(model, replicate_seed(seed, r), quality) for r in range(replicates)
-        )
-        return float(np.mean([np.abs(g.indegree - history.indegree).mean() for g in networks]))
+    def error_per_node(point: tuple[str, float, float]) -> float:
+        ranker, alpha, beta = point
+        model = Ranking(alpha, beta, history.links, ranker)
+        errors = []
+        for replicate in range(replicates):
+            regrown = history.regrow(model, replicate_seed(seed, replicate), quality)
+            errors.append(np.abs(regrown.indegree - history.indegree).mean())
+        return float(np.mean(errors))
 
+    points = list(itertools.product(_RANKERS, _ALPHAS, _BETAS))
     table = pd.DataFrame(points, columns=["ranker", "alpha", "beta"])
-    table["error_per_node"] = run_all(error, points, "Searching the grid")
-    return table.sort_values("error_per_node", kind="stable")
+    table["error_per_node"] = run_all(error_per_node, points, "Searching the grid")
+    best_first = table.sort_values("error_per_node", kind="stable")
+    return best_first.drop_duplicates("ranker").reset_index(drop=True)
