@@ -61,6 +61,7 @@ def bootstrap(
     """
     model = best.family.model(best.values)
     surface = Surface(best.family)
+    # The one that `refine` measured will not do: it was taken at a rough estimate, off the peak.
     curvature = surface.curvature(best)
 
     def refit(replicate: int) -> _Refit[MeasureT]:
