@@ -48,6 +48,28 @@ class Family(ABC):
 
     Every estimate keeps its family, and threads share it. So a family stays small and does not
     change, and working arrays belong to what `likelihood` returns.
+
+    Examples
+    --------
+    The chance p of an event that was seen 30 times in 100. It is only maximised here, so it does
+    without a model.
+
+    >>> from math import log
+    >>> from netgrowth.empirical.inference import Evaluation, Family, Parameter, explore, refine
+    >>> def binomial(values, state, tolerance):
+    ...     p = values["p"]
+    ...     return Evaluation(30 * log(p) + 70 * log(1 - p), {"p": 30 / p - 70 / (1 - p)})
+    >>> class Coin(Family):
+    ...     parameters = [Parameter("p", bounds=(0.01, 0.99), stride=0.02)]
+    ...     observations = 100
+    ...     model = regrown = None
+    ...     def likelihood(self):
+    ...         return binomial
+    ...     def starts(self, likelihood):
+    ...         return [{"p": 0.5}]
+    >>> (best,) = refine(explore([Coin()]))
+    >>> round(best.values["p"], 2), best.converged
+    (0.3, True)
     """
 
     @property
