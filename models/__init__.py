@@ -1,6 +1,10 @@
-"""What a model is: its laws, its parameters and its text form."""
+"""What a model is: its laws, its parameters and its text form.
 
-from .base import Model, as_model as as_model, grid as grid, label as label, parse, probes as probes
+`base` says what every model shares, and `domains` what a field may hold. The models themselves are
+in `fitness`, `preferential`, `bollobas` and `ranking`, whose ways of ordering nodes are `rankers`.
+"""
+
+from .base import Model, as_model as as_model, parse
 from .checks import (
     MAX_DIGITS as MAX_DIGITS,
     MAX_GRID as MAX_GRID,
@@ -10,7 +14,8 @@ from .checks import (
     whole_number as whole_number,
 )
 from .curves import Curve as Curve, display_name as display_name
-from .fitness import Additive, Directed, Multiplicative
+from .domains import Curves, Domain, Interval, Laws, LinkCounts, WholeNumbers
+from .grids import grid as grid, label as label
 from .laws import (
     Beta,
     Density,
@@ -24,11 +29,18 @@ from .laws import (
     Uniform,
     Unknown,
     law,
+    probes as probes,
 )
-from .neighbours import Bollobas, Preferential
 from .rankers import Custom as Custom, Indegree, Promoted, Random, Ranker, Rescaled
-from .ranking import Ranking
 from .text import named
+
+# isort: off
+# Messages list the models in the order in which they are defined.
+from .fitness import Additive, Directed, Multiplicative
+from .preferential import Preferential
+from .bollobas import Bollobas
+from .ranking import Ranking
+# isort: on
 
 # The names for users. Those imported `as` themselves are for netgrowth's other packages.
 __all__ = [
@@ -36,12 +48,17 @@ __all__ = [
     "Additive",
     "Beta",
     "Bollobas",
+    "Curves",
     "Density",
     "Directed",
+    "Domain",
     "Exponential",
     "Gamma",
     "Indegree",
+    "Interval",
     "Law",
+    "Laws",
+    "LinkCounts",
     "Lognormal",
     "Model",
     "Multiplicative",
@@ -56,6 +73,7 @@ __all__ = [
     "Truncated",
     "Uniform",
     "Unknown",
+    "WholeNumbers",
     "law",
     "named",
     "parse",

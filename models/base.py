@@ -1,29 +1,44 @@
-"""What every model shares: checking its fields, free constants, and varying them."""
+"""What every model shares: checked fields, free constants, and being read from text."""
 
 import dataclasses
-import itertools
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import sympy
-from sympy import Expr
 
-from .checks import MAX_GRID, AccuracyError, suggest, whole_number
-from .curves import Curve, display_name
-from .laws import Fixed, Law, law
-from .numerics import NOTHING, Given
-from .text import Number, Value, exact, expression, free_names, names_in, read, text, to_float
+from .checks import suggest
+from .domains import Domain, Interval, Laws
+from .laws import Law
+from .text import Value, expression, free_names, read
 
 _RESERVED = {"x": "a density", "k": "a kernel", "age": "an ageing function", "m": "the theory"}
-_PROBES = np.sinh(np.linspace(-3.5, 3.5, 1001))
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
 class Model(Value):
     """A growth model: a frozen value that every verb accepts, and that prints as its text.
+
+    A subclass is a dataclass with a `word` for its text and a `Domain` for each field. It may
+    define `check` for any rule that joins several fields::
+
+        @dataclass(frozen=True, eq=False, repr=False)
+        class Coin(models.Model, word="coin"):
+            p: float
+            links: int = 1
+
+            domains = {"p": models.Interval(0, 1), "links": models.LinkCounts()}
+
+    Attributes
+    ----------
+    domains : dict
+        The `Domain` of each field, in the order in which they are checked.
+    directed : bool
+        Whether its networks are directed.
+    repeats : bool
+        Whether two links can join the same nodes.
+    usual_size : int
+        The default number of nodes in a comparison.
 
     Examples
     --------
@@ -33,9 +48,35 @@ class Model(Value):
     multiplicative(zeta=power(2), links=3)
     """
 
+    domains: ClassVar[Mapping[str, Domain]] = {}
     directed: ClassVar[bool] = False
-    usual_size: ClassVar[int] = 100_000  # the default n of a comparison
-    repeats: ClassVar[bool] = False  # whether two links can join the same nodes
+    repeats: ClassVar[bool] = False
+    usual_size: ClassVar[int] = 100_000
+
+    def __post_init__(self) -> None:
+        fields = self.fields
+        for name, domain in self.domains.items():
+            if fields[name] is not None or not domain.optional:
+                fields[name] = domain.accept(name, fields[name], fields)
+        self._set(**fields)
+        self._check_names()
+        self.check()
+
+    def check(self) -> None:
+        """Raise a ValueError if fields that are each in their domain do not go together."""
+
+    @property
+    def bounds(self) -> dict[str, Interval]:
+        """The interval of each field that is a real number.
+
+        Examples
+        --------
+        >>> from netgrowth import models
+        >>> models.Ranking(1, 0.7).bounds["beta"]
+        Interval(low=0, high=1, ends='[]')
+        """
+        domains = self.domains.items()
+        return {name: domain for name, domain in domains if isinstance(domain, Interval)}
 
     @cached_property
     def laws(self) -> dict[str, Law]:
@@ -47,17 +88,20 @@ class Model(Value):
         return values
 
     def with_values(self, **values: Any) -> Self:
-        """A copy with new values for some fields or free constants."""
-        fields = self.fields
+        """A copy with new values for some fields or free constants.
+
+        A name that is both means the constant.
+        """
+        known = [*self.fields, *self.names]
         for name in values:
-            if name not in fields and name not in self.names:
+            if name not in known:
                 raise ValueError(
-                    f"{self} has no field or free constant {name!r}. "
-                    + suggest(name, [*fields, *self.names])
+                    f"{self} has no field or free constant {name!r}. {suggest(name, known)}"
                 )
-        changed = {name: values[name] for name in values.keys() - self.names if name in fields}
-        model = dataclasses.replace(self, **changed) if changed else self
-        return model.bind({name: expression(values[name]) for name in values.keys() - changed})
+        fields = {name: value for name, value in values.items() if name not in self.names}
+        model = dataclasses.replace(self, **fields) if fields else self
+        constants = {name: expression(values[name]) for name in values if name in self.names}
+        return model.bind(constants)
 
     def require_values(self) -> None:
         """Refuse a model that only `derive` can use."""
@@ -70,126 +114,22 @@ class Model(Value):
         if any(law.unknown for law in self.laws.values()):
             raise ValueError(f"{self} leaves a law unknown. Give that law, or use derive.")
 
-    def _check_names(self, may_depend: str | None = None) -> None:
+    def _check_names(self) -> None:
+        """Refuse a free constant whose name already means something."""
         for name, value in self.fields.items():
-            if name != may_depend and self.variable in free_names(value):
+            domain = self.domains.get(name)
+            may_depend = isinstance(domain, Laws) and domain.depends_on
+            if not may_depend and self.variable in free_names(value):
                 raise ValueError(
                     f"{self.variable} stands for a node's first fitness, so {name} cannot use it. "
                     "Choose another name for the constant."
                 )
-        for name in self.names & _RESERVED.keys():
+        if taken := self.names & _RESERVED.keys():
+            name = next(iter(taken))
             raise ValueError(
                 f"{name} is reserved for {_RESERVED[name]}, so it cannot be a constant in {self}. "
                 "Choose another name."
             )
-
-    def _number(self, name: str, low: float, high: float, ends: str = "()") -> None:
-        """Store a field as a number between `low` and `high`, or as a symbol."""
-        value = expression(getattr(self, name))
-        if value.is_number:
-            value = Number(value)
-            above = value >= low if ends[0] == "[" else value > low
-            if not (above and (value <= high if ends[1] == "]" else value < high)):
-                raise ValueError(
-                    f"{name} must lie in {ends[0]}{low:g}, {high:g}{ends[1]}, but got "
-                    f"{text(value.exact)}. Choose a value in that range."
-                )
-        self._set(**{name: value})
-
-    def _links(self) -> None:
-        """Store `links` as a whole number, a symbol, or a law on the whole numbers."""
-        value = law(self.fields["links"])
-        if isinstance(value, Fixed):
-            self._set(links=count("links", value.value))
-            return
-        self._set(links=value)
-        self._law("links", zero=True)
-        if value.unknown:
-            return
-        whole = not value.pieces
-        if whole and not value.names:
-            values = np.exp(value.atom_table()[1])
-            whole = np.allclose(values, values.round(), 1e-12, 0) and value.mean != 0
-        if not whole:
-            raise ValueError(
-                f"A law of links must be on the whole numbers, but got {value}. Write it like "
-                "{0: 0.2, 3: 0.8}, or give a discrete SciPy law."
-            )
-
-    def _ageing(self) -> None:
-        """Store `ageing`, if there is any, as a function of age."""
-        if self.fields["ageing"] is not None:
-            curve = Curve("age", self.fields["ageing"])
-            self._set(ageing=curve)
-            if not curve.names:
-                curve.at(np.arange(2), "ageing")
-
-    def _law(self, name: str, zero: bool = False, first: str | None = None) -> None:
-        """Store a field as a law that is positive, or may be 0. It may depend on `first`."""
-        value = law(getattr(self, name))
-        if first:  # the user's own symbol of that name may carry assumptions
-            value = value.bind({first: sympy.Symbol(first)})
-        self._set(**{name: value})
-        if value.unknown:
-            return
-        given = NOTHING
-        if first and first in value.names:
-            base = getattr(self, first)
-            given = NOTHING if base.names or base.unknown else Given(first, probes(base))
-        _check_law(name, value, zero, given)
-
-
-def count(name: str, value: Any, least: int = 1, most: int = 1_000_000_000) -> Any:
-    """A whole number, or a symbol for one."""
-    value = expression(value)
-    return whole_number(name, Number(value), least, most) if value.is_number else value
-
-
-def probes(first: Law, reach: float = 1) -> np.ndarray:
-    """Values from all over a law's support. A `reach` of 3 takes in the ends themselves."""
-    logs = [piece.point(reach * _PROBES).log for piece in first.pieces]
-    return np.exp(np.concatenate([*logs, first.atom_table()[1]] if first.has_atoms else logs))
-
-
-def _check_law(name: str, value: Law, zero: bool, given: Given) -> None:
-    def extremes(expr: Expr) -> tuple[float, float]:
-        if names_in(expr) - {given.symbol.name}:
-            return 1, 1  # checked when the constant gets its value
-        values = given.value(expr)
-        return (values.min(), values.max()) if isinstance(values, np.ndarray) else (values, values)
-
-    for part in reversed([part for part in value.walk() if isinstance(part, Law)]):
-        for expr, rule in part.rules():
-            least, most = extremes(expr)
-            if not (least > 0 and most < math.inf):
-                raise ValueError(f"In {name}={part}, {rule}. Change its parameters.")
-    isolated = len(value.lows) - len(value.pieces)
-    for index, low in enumerate(value.lows):
-        least, most = extremes(low)
-        if not most < math.inf and least >= 0:
-            raise ValueError(f"{name} must be finite, but got {value}. Give a finite value.")
-        if not least >= 0 or (least == 0 and not zero and index < isolated):
-            raise ValueError(
-                f"{name} must be {'at least 0' if zero else 'positive'}, but {value} reaches "
-                f"{least:.6g}. Shift or truncate the law; uniform(0, 2) is one that works."
-            )
-    for piece in [] if value.names else value.pieces:
-        if piece.log_mass is None:
-            _check_density(name, value, piece)
-
-
-def _check_density(name: str, value: Law, piece: Any) -> None:
-    try:
-        with np.errstate(all="ignore"):
-            valid = math.isfinite(NOTHING.log(piece.weight))
-            valid = valid and not np.isnan(piece.nodes(_PROBES[::4]).log_weight).any()
-    except AccuracyError as error:
-        raise AccuracyError(f"{name}={value} cannot be normalised. {error}") from None
-    if not valid:
-        raise ValueError(
-            "A density must be at least 0 and have a finite, positive integral, but "
-            f"{name}={value} does not. Change its expression or its range."
-        )
 
 
 def parse(source: str) -> Model:
@@ -219,37 +159,3 @@ def parse(source: str) -> Model:
 def as_model(model: Model | str) -> Model:
     """The model itself, or the one that the text spells."""
     return model if isinstance(model, Model) else parse(model)
-
-
-def grid(vary: Mapping[str, Any] | None) -> list[dict[str, Any]]:
-    """Every combination of the values in `vary`, the last name changing fastest."""
-    axes = {}
-    for name, values in (vary or {}).items():
-        several = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
-        axes[name] = list(itertools.islice(values, MAX_GRID + 1)) if several else [values]
-        if not axes[name]:
-            raise ValueError(f"vary has no values for {name}. Give at least one.")
-    if math.prod(map(len, axes.values())) > MAX_GRID:
-        raise ValueError(f"A grid is limited to {MAX_GRID:,} points. Use fewer values.")
-    return [dict(zip(axes, point, strict=True)) for point in itertools.product(*axes.values())]
-
-
-def label(value: Any) -> Any:
-    """A varied value as it stands in a table: a number if it is one, and otherwise its text."""
-    if isinstance(value, str):
-        value = read(value)
-    if value is None or isinstance(value, Value):
-        return str(value)
-    if isinstance(value, type) and issubclass(value, Value):
-        return str(value())
-    try:
-        number = exact(value)
-    except TypeError:
-        return (
-            display_name(value)
-            if callable(value) and not hasattr(value, "support")
-            else str(law(value))
-        )
-    if not number.is_number:
-        return text(number)
-    return int(number) if number.is_Integer else to_float(number)

@@ -4,15 +4,18 @@ import difflib
 import math
 import numbers
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 MAX_NODES = 2_000_000_000  # node numbers are 32-bit
-MAX_TEXT = 20_000
-MAX_DEPTH = 60
-MAX_POWER = 10_000
-MAX_MAGNITUDE = 300  # numbers lie between 1e-300 and 1e300
-MAX_DIGITS = 500
-MAX_GRID = 100_000
+
+# Model text may come from anyone, so these keep the work of reading it small.
+MAX_TEXT = 20_000  # characters
+MAX_DEPTH = 60  # levels of nesting, well within Python's limit on recursion
+MAX_POWER = 10_000  # the largest exponent, as SymPy works out powers of fractions in full
+MAX_MAGNITUDE = 300  # numbers lie between 1e-300 and 1e300, so a float can hold them
+
+MAX_DIGITS = 500  # of a precise solution
+MAX_GRID = 100_000  # combinations of varied values
 
 
 class AccuracyError(ValueError):
@@ -23,7 +26,7 @@ def whole_number(name: str, value: Any, least: int, most: float = math.inf) -> i
     """Return `value` as an int, accepting 1e6 but not 1.5."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a whole number, but got {value!r}.")
-    number: Any = value
+    number = cast(float, value)  # type checkers cannot compare a Real
     if number > most:
         raise ValueError(f"{name} is limited to {most:,}, but got {value}. Use a smaller {name}.")
     if not number >= least or number == math.inf or number != int(number):

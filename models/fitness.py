@@ -1,11 +1,12 @@
 """The three fitness models of Ergün and Rodgers."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from .base import Model
+from .domains import Interval, Laws, LinkCounts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,6 +25,13 @@ class Additive(Model, word="additive"):
     links : int or law
         The links ℓ that each newcomer makes.
 
+    References
+    ----------
+    .. [1] G. Ergün and G. J. Rodgers, "Growing random networks with fitness", Physica A 303,
+       261–272 (2002). Section II.
+    .. [2] A.-L. Barabási and R. Albert, "Emergence of scaling in random networks", Science 286,
+       509–512 (1999).
+
     Examples
     --------
     >>> from netgrowth import models
@@ -34,10 +42,7 @@ class Additive(Model, word="additive"):
     eta: Any
     links: Any = 1
 
-    def __post_init__(self) -> None:
-        self._law("eta")
-        self._links()
-        self._check_names()
+    domains: ClassVar = {"eta": Laws(), "links": LinkCounts()}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,6 +62,13 @@ class Multiplicative(Model, word="multiplicative"):
     links : int or law
         The links ℓ that each newcomer makes.
 
+    References
+    ----------
+    .. [1] G. Ergün and G. J. Rodgers, "Growing random networks with fitness", Physica A 303,
+       261–272 (2002). Section III.
+    .. [2] G. Bianconi and A.-L. Barabási, "Competition and multiscaling in evolving networks",
+       Europhysics Letters 54, 436–442 (2001).
+
     Examples
     --------
     >>> from netgrowth import models
@@ -64,24 +76,22 @@ class Multiplicative(Model, word="multiplicative"):
     multiplicative(zeta=power(2), eta=uniform(0, zeta), links=1)
     """
 
-    variable = "zeta"
     zeta: Any
     eta: Any = None
     links: Any = 1
 
-    def __post_init__(self) -> None:
-        self._law("zeta", zero=self.eta is not None)
-        if self.eta is not None:
-            self._law("eta", first="zeta")
-        self._links()
-        self._check_names(may_depend="eta")
+    variable = "zeta"
+    domains: ClassVar = {
+        "zeta": Laws(zero_with="eta"),  # under the default η = ℓζ, a ζ of 0 would make η 0 too
+        "eta": Laws(depends_on="zeta", optional=True),
+        "links": LinkCounts(),
+    }
 
     def complete(self, values: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-        return (
-            values
-            if "eta" in values
-            else values | {"eta": values.get("links", self.links) * values["zeta"]}
-        )
+        if "eta" in values:
+            return values
+        links = values.get("links", self.links)
+        return values | {"eta": links * values["zeta"]}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -99,6 +109,11 @@ class Directed(Model, word="directed"):
     alpha, beta : law
         The positive fitnesses for incoming and outgoing links. `beta` may depend on ``alpha``.
 
+    References
+    ----------
+    .. [1] G. Ergün and G. J. Rodgers, "Growing random networks with fitness", Physica A 303,
+       261–272 (2002). Section IV.
+
     Examples
     --------
     >>> from netgrowth import models
@@ -106,14 +121,11 @@ class Directed(Model, word="directed"):
     directed(p=0.2, alpha=power(2), beta=alpha)
     """
 
-    directed = repeats = True
-    variable = "alpha"
     p: Any
     alpha: Any
     beta: Any
 
-    def __post_init__(self) -> None:
-        self._number("p", 0, 1)
-        self._law("alpha")
-        self._law("beta", first="alpha")
-        self._check_names(may_depend="beta")
+    directed = True
+    repeats = True
+    variable = "alpha"
+    domains: ClassVar = {"p": Interval(0, 1), "alpha": Laws(), "beta": Laws(depends_on="alpha")}

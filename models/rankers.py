@@ -1,16 +1,18 @@
 """The rules by which the ranking model orders its nodes."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import sympy
 
-from .base import count
 from .checks import suggest
 from .curves import display_name
+from .domains import Domain, whole_or_symbol
 from .text import WORDS, Value, read
+
+_MAX_PROMOTED = 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,8 +35,9 @@ class Ranker(Value):
     def _spell(self) -> str:
         return super()._spell().removesuffix("()")
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return object.__new__, (type(self),), vars(self)  # a user's may hold more than its fields
+    def __reduce__(self) -> tuple[object, ...]:
+        # A user's subclass may hold more than its fields.
+        return object.__new__, (type(self),), vars(self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,7 +71,7 @@ class Rescaled(Ranker, word="rescaled"):
 
     def __post_init__(self) -> None:
         if self.window is not None:
-            self._set(window=count("window", self.window))
+            self._set(window=whole_or_symbol("window", self.window))
 
     def window_for(self, n: int) -> int:
         """Δ for a network that grows to n nodes."""
@@ -78,6 +81,15 @@ class Rescaled(Ranker, word="rescaled"):
 @dataclass(frozen=True, eq=False, repr=False)
 class Promoted(Ranker, word="promoted"):
     """Another ranker's order, with `count` random nodes lifted to random places in the `top`.
+
+    Parameters
+    ----------
+    count : int
+        How many nodes are lifted at each rebuild, from 0 to 1,000.
+    top : int
+        How many of the first places they are spread over. It is at least `count`.
+    base : Ranker, str, function or class
+        The ranker whose order is changed.
 
     Examples
     --------
@@ -91,7 +103,8 @@ class Promoted(Ranker, word="promoted"):
     base: Any = "rescaled"
 
     def __post_init__(self) -> None:
-        self._set(count=count("count", self.count, 0, 1000), top=count("top", self.top))
+        self._set(count=whole_or_symbol("count", self.count, least=0, most=_MAX_PROMOTED))
+        self._set(top=whole_or_symbol("top", self.top))
         self._set(base=ranker(self.base))
         if isinstance(self.base, Promoted):
             raise ValueError("The base of promoted cannot be promoted too. Raise count instead.")
@@ -106,7 +119,7 @@ class Custom(Ranker):
     function: Any
 
     @property
-    def unnamed(self) -> Any:
+    def unnamed(self) -> object:
         return self.function
 
     def _spell(self) -> str:
@@ -128,27 +141,45 @@ _BUILT_IN = {kind.word: kind for kind in (Indegree, Rescaled, Promoted, Random)}
 WORDS.update(_BUILT_IN)
 
 
+@dataclass(frozen=True)
+class Rankers(Domain):
+    """The domain of a field that holds a `Ranker`."""
+
+    def accept(self, name: str, value: Any, fields: Mapping[str, Any]) -> Ranker:
+        return ranker(value)
+
+
 def ranker(value: Any) -> Ranker:
     """Make a `Ranker` from one, from its text, or from the user's function or class."""
     if isinstance(value, str):
-        value = read(value.lower() if value.strip().isalpha() else value)
+        is_one_word = value.strip().isalpha()
+        value = read(value.lower() if is_one_word else value)
     if isinstance(value, type) and issubclass(value, Ranker):
         defines_call = any("__call__" in vars(base) for base in value.__mro__)
-        return Custom(value) if defines_call else ranker(value())
+        return Custom(value) if defines_call else _from_instance(value())
     if isinstance(value, Ranker):
-        if callable(value):
-            return Custom(value)
-        if not isinstance(value, Custom | Indegree | Promoted | Random | Rescaled):
-            raise ValueError(
-                f"The ranker {type(value).__name__} gives no scores. Define "
-                "__call__(self, so_far, rng) on it, to return one for each node."
-            )
-        return value
+        return _from_instance(value)
     if callable(value) and not isinstance(value, sympy.Basic):
-        if not isinstance(value, type) and type(value).__module__ not in ("builtins", "functools"):
-            raise TypeError(
-                "A ranker with state must be given as its class, so that each network gets a fresh "
-                f"one. Pass {type(value).__name__}, or wrap a stateless object in a function."
-            )
-        return Custom(value)
+        return _from_callable(value)
     raise ValueError(f"{value} is not a ranker. {suggest(str(value), _BUILT_IN)}")
+
+
+def _from_instance(instance: Ranker) -> Ranker:
+    if callable(instance):
+        return Custom(instance)
+    if not isinstance(instance, (Custom, *_BUILT_IN.values())):
+        raise ValueError(
+            f"The ranker {type(instance).__name__} gives no scores. Define "
+            "__call__(self, so_far, rng) on it, to return one for each node."
+        )
+    return instance
+
+
+def _from_callable(scorer: Callable[..., Any]) -> Custom:
+    is_function = type(scorer).__module__ in ("builtins", "functools")
+    if not (is_function or isinstance(scorer, type)):
+        raise TypeError(
+            "A ranker with state must be given as its class, so that each network gets a fresh "
+            f"one. Pass {type(scorer).__name__}, or wrap a stateless object in a function."
+        )
+    return Custom(scorer)

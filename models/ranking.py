@@ -1,10 +1,11 @@
 """The ranking model of Zhang et al."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
-from .base import Model, count
-from .rankers import ranker
+from .base import Model
+from .domains import AGEING, Interval, Laws, LinkCounts, WholeNumbers
+from .rankers import Rankers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,6 +38,11 @@ class Ranking(Model, word="ranking"):
     ageing : str or function, optional
         A function of ``age`` that multiplies quality. The newest node has age 0.
 
+    References
+    ----------
+    .. [1] Zhang, Medo, Lü and Mariani, "The long-term impact of ranking algorithms in growing
+       networks".
+
     Examples
     --------
     >>> from netgrowth import models
@@ -44,8 +50,6 @@ class Ranking(Model, word="ranking"):
     rescaled
     """
 
-    directed = True
-    usual_size = 10_000
     alpha: Any
     beta: Any
     links: Any = 6
@@ -55,12 +59,15 @@ class Ranking(Model, word="ranking"):
     refresh: Any = 10
     ageing: Any = None
 
-    def __post_init__(self) -> None:
-        self._number("alpha", 0, 100, "[]")
-        self._number("beta", 0, 1, "[]")
-        self._number("removal", 0, 1, "[]")
-        self._law("quality", zero=True)
-        self._set(refresh=count("refresh", self.refresh), ranker=ranker(self.ranker))
-        self._links()
-        self._ageing()
-        self._check_names()
+    directed = True
+    usual_size = 10_000
+    domains: ClassVar = {
+        "alpha": Interval(0, 100, "[]"),
+        "beta": Interval(0, 1, "[]"),
+        "removal": Interval(0, 1, "[]"),
+        "quality": Laws(zero=True),
+        "refresh": WholeNumbers(),
+        "ranker": Rankers(),
+        "links": LinkCounts(),
+        "ageing": AGEING,
+    }

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from netgrowth import models, simulate
-from netgrowth.models.text.naming import identity
+from netgrowth.models.text import identity
 
 IMPORTS = """
 import collections, dataclasses, enum, functools, os, threading, types

@@ -1,10 +1,22 @@
-"""The laws of per-node values, and other libraries' laws as ours."""
+"""The laws of per-node values, and other libraries' laws as ours.
 
-from .base import Fixed, Law, Mixture, Observed, Unknown, law
-from .densities import Density, Truncated, definite
+`base` says what a law is. `families`, `densities`, `discrete`, `mixtures` and `truncation` are the
+kinds of law. `conversion` makes one from whatever the user gave, through the `adapters` for
+other libraries, and `validity` checks that a model can use it.
+"""
+
+from .adapters import is_scipy_law
+from .base import AtomTable, Law, Unknown
+from .conversion import law
+from .densities import Density, definite
+from .discrete import Fixed, Observed
 from .families import Beta, Exponential, Gamma, Lognormal, Pareto, Power, Uniform
+from .mixtures import Mixture
+from .truncation import Truncated
+from .validity import check_law, probes
 
 __all__ = [
+    "AtomTable",
     "Beta",
     "Density",
     "Exponential",
@@ -19,6 +31,9 @@ __all__ = [
     "Truncated",
     "Uniform",
     "Unknown",
+    "check_law",
     "definite",
+    "is_scipy_law",
     "law",
+    "probes",
 ]

@@ -4,15 +4,14 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import sympy
 from sympy import Expr
 
-from ..numerics import NOTHING, TINY, Given, Piece, Point
+from ..numerics import NOTHING, TINY, Floats, Given, Piece, Point
 from ..text import X, expression
-from .base import Law
+from .base import Law, Rule
 
 _log_gamma = np.vectorize(math.lgamma, otypes=[float])  # spares a quick solve importing SciPy
 
@@ -24,8 +23,9 @@ class Family(Law, ABC):
     def __post_init__(self) -> None:
         self._set(**{name: expression(value) for name, value in self.fields.items()})
 
-    def rules(self) -> Iterator[tuple[Expr, str]]:
-        return ((value, f"{name} must be positive") for name, value in self.fields.items())
+    def rules(self) -> Iterator[Rule]:
+        for name, value in self.fields.items():
+            yield Rule(value, f"{name} must be positive")
 
     @property
     def support(self) -> tuple[Expr, Expr]:
@@ -37,24 +37,19 @@ class Family(Law, ABC):
         """The density in x."""
 
     @abstractmethod
-    def _log_mass(self, point: Point, s: np.ndarray, *parameters: Any) -> np.ndarray:
+    def _log_mass(self, point: Point, s: np.ndarray, given: Given) -> np.ndarray:
         """ln(pdf · dx/ds), in a form that does not cancel at large |s|."""
 
     @abstractmethod
-    def _draw(self, rng: np.random.Generator, size: int, *parameters: Any) -> np.ndarray: ...
-
-    def _numbers(self, given: Given) -> list[Any]:
-        return [given.value(value) for value in self.fields.values()]
+    def _draw(self, rng: np.random.Generator, size: int, given: Given) -> np.ndarray:
+        """`size` values."""
 
     def _parts(self) -> Iterator[Piece]:
-        yield Piece(sympy.S.One, self.pdf, *self.support, self._log_mass_given)
-
-    def _log_mass_given(self, point: Point, s: np.ndarray, given: Given) -> np.ndarray:
-        return self._log_mass(point, s, *self._numbers(given))
+        yield Piece(sympy.S.One, self.pdf, *self.support, self._log_mass)
 
     def sample(self, rng: np.random.Generator, size: int, given: Given = NOTHING) -> np.ndarray:
         with np.errstate(over="ignore", divide="ignore"):
-            return self._draw(rng, size, *self._numbers(given))
+            return self._draw(rng, size, given)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,8 +59,8 @@ class Uniform(Family, word="uniform"):
     low: Expr
     high: Expr
 
-    def rules(self) -> Iterator[tuple[Expr, str]]:
-        yield self.high - self.low, "high must be finite and above low"
+    def rules(self) -> Iterator[Rule]:
+        yield Rule(self.high - self.low, "high must be finite and above low")
 
     @property
     def support(self) -> tuple[Expr, Expr]:
@@ -78,14 +73,15 @@ class Uniform(Family, word="uniform"):
     def pdf(self) -> Expr:
         return 1 / (self.high - self.low)
 
-    def _log_mass(self, point: Point, s: np.ndarray, *_: Any) -> np.ndarray:
+    def _log_mass(self, point: Point, s: np.ndarray, given: Given) -> np.ndarray:
         return -np.abs(s) - 2 * np.log1p(np.exp(-np.abs(s)))
 
-    def _draw(self, rng: np.random.Generator, size: int, *ends: Any) -> np.ndarray:
+    def _draw(self, rng: np.random.Generator, size: int, given: Given) -> np.ndarray:
         values = rng.random(size)
         if self.support != (0, 1):
-            values *= ends[1] - ends[0]
-            values += ends[0]
+            low = given.value(self.low)
+            values *= given.value(self.high) - low
+            values += low
         return values
 
 
@@ -105,20 +101,20 @@ class Beta(Family, word="beta"):
         return self.a / (self.a + self.b)
 
     def pdf(self) -> Expr:
-        return (
-            X ** (self.a - 1) * (1 - X) ** (self.b - 1) / sympy.beta(self.a, self.b, evaluate=False)
-        )
+        norm = sympy.beta(self.a, self.b, evaluate=False)
+        return X ** (self.a - 1) * (1 - X) ** (self.b - 1) / norm
 
-    def _log_mass(self, point: Point, s: np.ndarray, *shapes: Any) -> np.ndarray:
-        a, b = shapes
+    def _log_mass(self, point: Point, s: np.ndarray, given: Given) -> np.ndarray:
+        a, b = given.value(self.a), given.value(self.b)
         norm = _log_gamma(a + b) - _log_gamma(a) - _log_gamma(b)
         return a * point.log + b * point.log_drop + norm
 
-    def _draw(self, rng: np.random.Generator, size: int, *shapes: Any) -> np.ndarray:
-        return rng.beta(shapes[0], shapes[1], size)
+    def _draw(self, rng: np.random.Generator, size: int, given: Given) -> np.ndarray:
+        return rng.beta(given.value(self.a), given.value(self.b), size)
 
 
-def _exp_of_exponential(rng: np.random.Generator, size: int, rate: Any) -> np.ndarray:
+def _exp_of_exponential(rng: np.random.Generator, size: int, rate: Floats) -> np.ndarray:
+    """exp(E/rate) for standard exponentials E, computed in place."""
     values = rng.standard_exponential(size)
     values /= rate
     return np.exp(values, out=values)
@@ -141,11 +137,12 @@ class Power(Family, word="power"):
     def pdf(self) -> Expr:
         return self.a * X ** (self.a - 1)
 
-    def _log_mass(self, point: Point, s: np.ndarray, *a: Any) -> np.ndarray:
-        return np.log(a[0]) + a[0] * point.log + point.log_drop
+    def _log_mass(self, point: Point, s: np.ndarray, given: Given) -> np.ndarray:
+        a = given.value(self.a)
+        return np.log(a) + a * point.log + point.log_drop
 
-    def _draw(self, rng: np.random.Generator, size: int, *a: Any) -> np.ndarray:
-        return _exp_of_exponential(rng, size, -a[0])
+    def _draw(self, rng: np.random.Generator, size: int, given: Given) -> np.ndarray:
+        return _exp_of_exponential(rng, size, -given.value(self.a))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -160,22 +157,23 @@ class Pareto(Family, word="pareto"):
 
     @property
     def mean(self) -> Expr:
-        return (
-            sympy.oo if self.shape.is_number and self.shape <= 1 else self.shape / (self.shape - 1)
-        )
+        if self.shape.is_number and self.shape <= 1:
+            return sympy.oo
+        return self.shape / (self.shape - 1)
 
     def pdf(self) -> Expr:
         return self.shape * X ** (-self.shape - 1)
 
-    def _log_mass(self, point: Point, s: np.ndarray, *shape: Any) -> np.ndarray:
-        return np.log(shape[0]) - shape[0] * point.log + (s - point.log)
+    def _log_mass(self, point: Point, s: np.ndarray, given: Given) -> np.ndarray:
+        shape = given.value(self.shape)
+        return np.log(shape) - shape * point.log + (s - point.log)
 
-    def _draw(self, rng: np.random.Generator, size: int, *shape: Any) -> np.ndarray:
-        return _exp_of_exponential(rng, size, shape[0])
+    def _draw(self, rng: np.random.Generator, size: int, given: Given) -> np.ndarray:
+        return _exp_of_exponential(rng, size, given.value(self.shape))
 
 
-def _gamma_log_mass(s: np.ndarray, shape: Any, scale: Any) -> np.ndarray:
-    reduced = s - np.log(np.maximum(scale, TINY))
+def _gamma_log_mass(s: np.ndarray, shape: Floats, scale: Floats) -> np.ndarray:
+    reduced = s - np.log(np.maximum(scale, TINY))  # ln(x/scale)
     return shape * reduced - np.exp(reduced) - _log_gamma(shape)
 
 
@@ -183,16 +181,17 @@ def _gamma_log_mass(s: np.ndarray, shape: Any, scale: Any) -> np.ndarray:
 class Exponential(Family, word="exponential"):
     """Density exp(−x/mean)/mean on (0, ∞)."""
 
+    # The field replaces the property, which a dataclass would otherwise take for its default.
     mean: Expr = None  # pyright: ignore[reportIncompatibleMethodOverride]
 
     def pdf(self) -> Expr:
         return sympy.exp(-X / self.mean) / self.mean
 
-    def _log_mass(self, point: Point, s: np.ndarray, *mean: Any) -> np.ndarray:
-        return _gamma_log_mass(s, 1, mean[0])
+    def _log_mass(self, point: Point, s: np.ndarray, given: Given) -> np.ndarray:
+        return _gamma_log_mass(s, 1, given.value(self.mean))
 
-    def _draw(self, rng: np.random.Generator, size: int, *mean: Any) -> np.ndarray:
-        return rng.exponential(mean[0], size)
+    def _draw(self, rng: np.random.Generator, size: int, given: Given) -> np.ndarray:
+        return rng.exponential(given.value(self.mean), size)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -210,11 +209,11 @@ class Gamma(Family, word="gamma"):
         norm = sympy.gamma(self.shape, evaluate=False) * self.scale**self.shape
         return X ** (self.shape - 1) * sympy.exp(-X / self.scale) / norm
 
-    def _log_mass(self, point: Point, s: np.ndarray, *parameters: Any) -> np.ndarray:
-        return _gamma_log_mass(s, *parameters)
+    def _log_mass(self, point: Point, s: np.ndarray, given: Given) -> np.ndarray:
+        return _gamma_log_mass(s, given.value(self.shape), given.value(self.scale))
 
-    def _draw(self, rng: np.random.Generator, size: int, *parameters: Any) -> np.ndarray:
-        return rng.gamma(parameters[0], parameters[1], size)
+    def _draw(self, rng: np.random.Generator, size: int, given: Given) -> np.ndarray:
+        return rng.gamma(given.value(self.shape), given.value(self.scale), size)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -224,9 +223,9 @@ class Lognormal(Family, word="lognormal"):
     mu: Expr
     sigma: Expr
 
-    def rules(self) -> Iterator[tuple[Expr, str]]:
-        yield self.sigma, "sigma must be positive"
-        yield 1 + self.mu**2, "mu must be finite"
+    def rules(self) -> Iterator[Rule]:
+        yield Rule(self.sigma, "sigma must be positive")
+        yield Rule(1 + self.mu**2, "mu must be finite")
 
     @property
     def mean(self) -> Expr:
@@ -236,12 +235,12 @@ class Lognormal(Family, word="lognormal"):
         bell = sympy.exp(-((sympy.log(X) - self.mu) ** 2) / (2 * self.sigma**2))
         return bell / (X * self.sigma * sympy.sqrt(2 * sympy.pi))
 
-    def _log_mass(self, point: Point, s: np.ndarray, *parameters: Any) -> np.ndarray:
-        mu, sigma = parameters
+    def _log_mass(self, point: Point, s: np.ndarray, given: Given) -> np.ndarray:
+        mu, sigma = given.value(self.mu), given.value(self.sigma)
         return -(((s - mu) / sigma) ** 2) / 2 - np.log(sigma * math.sqrt(2 * math.pi))
 
-    def _draw(self, rng: np.random.Generator, size: int, *parameters: Any) -> np.ndarray:
+    def _draw(self, rng: np.random.Generator, size: int, given: Given) -> np.ndarray:
         values = rng.standard_normal(size)
-        values *= parameters[1]
-        values += parameters[0]
+        values *= given.value(self.sigma)
+        values += given.value(self.mu)
         return np.exp(values, out=values)

@@ -1,43 +1,46 @@
-"""Integrating a density, and drawing from it, right up to the ends of its support."""
+"""Integrating a density, and drawing from it, right up to the ends of its support.
 
-from .intervals import (
-    PRECISION_LOCK,
-    Point,
-    Profile,
-    extend,
-    landmarks,
-    precisely,
-    profile,
-    small_polynomial,
-    stretch,
-)
+Start with `stretching`, which maps a support to the real line, and `parts`, the atoms and pieces
+that laws are made of. `quadrature` integrates over that line, and `inversion` draws.
+"""
+
+from . import quadrature
+from .decays import Decay, decay
 from .inversion import quantile
+from .logarithms import Floats
 from .parts import (
+    LOWER,
     NOTHING,
     TINY,
+    UPPER,
     Atom,
-    Decay,
     Formula,
     Given,
     Nodes,
     Piece,
-    decay,
     integrate_piece,
     mass_decay,
 )
+from .polynomials import landmarks, small_polynomial
+from .precision import PRECISION_LOCK, precisely
+from .profiles import Profile, extend, profile
 from .quadrature import FAR, NODES, TO_LEGENDRE, WEIGHTS, Reach, first_boxes, log_sum
+from .stretching import Point, stretch
 from .vanishing import positive_range, vanishes_throughout
 
 __all__ = [
     "FAR",
+    "LOWER",
     "NODES",
     "NOTHING",
     "PRECISION_LOCK",
     "TINY",
     "TO_LEGENDRE",
+    "UPPER",
     "WEIGHTS",
     "Atom",
     "Decay",
+    "Floats",
     "Formula",
     "Given",
     "Nodes",
@@ -55,6 +58,7 @@ __all__ = [
     "positive_range",
     "precisely",
     "profile",
+    "quadrature",
     "quantile",
     "small_polynomial",
     "stretch",

@@ -6,7 +6,7 @@ which holds the first fitness's values.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,17 +14,26 @@ import numpy as np
 import sympy
 from sympy import Expr
 
-from ..checks import AccuracyError
 from ..text import X, to_float, vectorised
 from . import quadrature
-from .intervals import Point, profile, stretch
-from .logarithms import Signed, signed
-from .quadrature import WHOLE_LINE, Reach
+from .decays import Decay, decay
+from .logarithms import LOG_NEGLIGIBLE, Floats, Signed, signed
+from .profiles import profile
+from .quadrature import WHOLE_LINE
+from .stretching import Point, stretch
 from .vanishing import require_true_top
 
 TINY = float(np.finfo(float).tiny)
-_STEP_BACK = 1.25
-_NEAREST = 2.0  # a function that has underflowed by this s falls faster than any power of interest
+LOWER, UPPER = 0, 1  # the ends of a support
+
+_EXACT_INTEGER = 2**53  # the largest that a float holds exactly
+_LEAST_GIVEN = 1e-200  # stands for a first fitness of 0, at which a range may be empty
+_NO_DECAY = 1e-12  # a mass that falls more slowly than this at an end is infinite
+
+# A density that depends on the first fitness is evaluated in plain floats, which go this far in s.
+_FLOAT_RANGE = 650.0  # towards 0 or infinity, where e^s leaves their range
+_FLOAT_RESOLUTION = 33.0  # towards any other end, from which x soon cannot be told
+_AT_THE_END = 30  # a NaN beyond this is rounding, such as 0/0, and no fault of the law
 
 
 class Given:
@@ -34,7 +43,15 @@ class Given:
         self.symbol: Expr = sympy.Symbol(name)
         self.values = np.zeros(()) if values is None else values
 
-    def value(self, expr: Expr) -> np.ndarray | float:
+    def select(self, nodes: np.ndarray | slice) -> "Given":
+        """The values of some of the nodes."""
+        return self if self is NOTHING else Given(self.symbol.name, self.values[nodes])
+
+    def one_per_integral(self) -> "Given":
+        """The values along the axis on which quadrature keeps separate integrals."""
+        return Given(self.symbol.name, self.values.reshape(-1, 1, 1, 1))
+
+    def value(self, expr: Expr) -> Floats:
         """`expr` in floats. An unevaluated Integral in it is done by quadrature."""
         if expr.is_Rational:
             return to_float(expr)
@@ -42,11 +59,12 @@ class Given:
             return signed(expr, self._leaf).value
         return vectorised(expr, self.symbol)(self.values) if expr.free_symbols else float(expr)
 
-    def log(self, expr: Expr) -> np.ndarray | float:
+    def log(self, expr: Expr) -> Floats:
         """ln `expr`, which may be far outside the range of floats."""
         if expr.is_Rational and expr.p > 0:
-            short = max(expr.p, expr.q) <= 2**53
-            return math.log(expr.p / expr.q) if short else math.log(expr.p) - math.log(expr.q)
+            if max(expr.p, expr.q) <= _EXACT_INTEGER:
+                return math.log(expr.p / expr.q)
+            return math.log(expr.p) - math.log(expr.q)
         return signed(expr, self._leaf).real_log
 
     def _leaf(self, expr: Expr) -> Signed | None:
@@ -56,7 +74,7 @@ class Given:
         return Signed.of(self.value(expr)) if plain else None
 
 
-NOTHING = Given()
+NOTHING = Given()  # for a law that depends on no other
 
 
 class Nodes(NamedTuple):
@@ -64,7 +82,7 @@ class Nodes(NamedTuple):
 
     log_weight: np.ndarray
     log: np.ndarray
-    log_drop: np.ndarray | float
+    log_drop: Floats
 
 
 class Atom(NamedTuple):
@@ -72,6 +90,10 @@ class Atom(NamedTuple):
 
     weight: Expr
     value: Expr
+
+    def scaled(self, factor: Expr) -> "Atom":
+        """The atom with its weight multiplied."""
+        return Atom(self.weight * factor, self.value)
 
 
 class Formula(NamedTuple):
@@ -87,8 +109,15 @@ class Formula(NamedTuple):
 class Piece:
     """The density weight × pdf(x) on (low, high).
 
-    `log_mass(point, s, given)` is ln(pdf · dx/ds) for laws that have a quicker or safer way to it
-    than `pdf`. That is a function, since building the expression costs more than a whole solution.
+    Attributes
+    ----------
+    formula : callable
+        Gives `pdf`. It is a function, since building the expression costs more than a solution.
+    log_mass : callable, optional
+        ``log_mass(point, s, given)`` is ln(pdf · dx/ds), for a law that has a quicker or safer way
+        to it than `pdf`.
+    trusted : tuple of float
+        The range of s in which `log_mass` holds.
     """
 
     weight: Expr
@@ -97,6 +126,10 @@ class Piece:
     high: Expr
     log_mass: Callable[[Point, np.ndarray, Given], np.ndarray] | None = None
     trusted: tuple[float, float] = WHOLE_LINE
+
+    def scaled(self, factor: Expr) -> "Piece":
+        """The piece with its weight multiplied."""
+        return replace(self, weight=self.weight * factor)
 
     @property
     def pdf(self) -> Expr:
@@ -112,6 +145,7 @@ class Piece:
 
     @property
     def _dependent(self) -> bool:
+        """Whether it depends on the first fitness."""
         return bool(sympy.Tuple(self.pdf, self.low, self.high).free_symbols - {X})
 
     @property
@@ -119,8 +153,10 @@ class Piece:
         """The range of s in which `nodes` can be trusted."""
         if self.log_mass:
             return self.trusted
-        if self._dependent:  # evaluated in plain floats
-            return -650.0 if self.low == 0 else -33.0, 650.0 if self.high == sympy.oo else 33.0
+        if self._dependent:
+            lower = _FLOAT_RANGE if self.low == 0 else _FLOAT_RESOLUTION
+            upper = _FLOAT_RANGE if self.high == sympy.oo else _FLOAT_RESOLUTION
+            return -lower, upper
         return profile(self.pdf, self.low, self.high).reach
 
     def point(self, s: np.ndarray, given: Given = NOTHING) -> Point:
@@ -134,17 +170,21 @@ class Piece:
         if self.log_mass:
             mass = self.log_mass(point, s, given)
         elif self._dependent:
-            x = np.exp(self.point(np.clip(s, *self.reach), given).log)
-            log_pdf = _log_in_floats(self.pdf, x, given)
-            undefined_at_end = np.isnan(log_pdf) & (np.abs(s) > 30)
-            gone = (s > self.reach[1]) & (log_pdf < math.log(TINY)) & (self.high == sympy.oo)
-            mass = np.where(undefined_at_end | gone, -np.inf, log_pdf + point.log_slope)
+            mass = self._dependent_log_mass(point, s, given)
         else:
             mass = profile(self.pdf, self.low, self.high)(s) + point.log_slope
         return Nodes(mass + given.log(self.weight), point.log, point.log_drop)
 
+    def _dependent_log_mass(self, point: Point, s: np.ndarray, given: Given) -> np.ndarray:
+        lower, upper = self.reach
+        x = np.exp(self.point(np.clip(s, lower, upper), given).log)
+        log_pdf = _log_in_floats(self.pdf, x, given)
+        undefined_at_end = np.isnan(log_pdf) & (np.abs(s) > _AT_THE_END)
+        died_away = (s > upper) & (log_pdf < math.log(TINY)) & (self.high == sympy.oo)
+        return np.where(undefined_at_end | died_away, -np.inf, log_pdf + point.log_slope)
 
-def _log_in_floats(pdf: Expr, x: np.ndarray, given: Given) -> np.ndarray | float:
+
+def _log_in_floats(pdf: Expr, x: np.ndarray, given: Given) -> Floats:
     """ln pdf, with its exponentials and powers taken apart so that they cannot underflow."""
 
     def leaf(expr: Expr) -> Signed | None:
@@ -158,19 +198,20 @@ def _log_in_floats(pdf: Expr, x: np.ndarray, given: Given) -> np.ndarray | float
 
 def integrate_piece(piece: Piece, given: Given = NOTHING) -> quadrature.Integral:
     """ln of the piece's mass at each of the given values."""
-    each = Given(given.symbol.name, given.values.reshape(-1, 1, 1, 1))
-    reaches: list[Reach] = [piece.reach, None]
-    shape = (given.values.size, 1, 1, 1)
-    return quadrature.integrate(
-        lambda s, _: piece.nodes(s, each).log_weight + np.zeros(shape), reaches, floor=-1e200
-    )
+    each = given.one_per_integral()
+
+    def integrand(s: np.ndarray, _: np.ndarray) -> np.ndarray:
+        # One integral for each value, even if the piece does not depend on it.
+        return piece.nodes(s, each).log_weight + np.zeros(each.values.shape)
+
+    return quadrature.integrate(integrand, [piece.reach, None], floor=LOG_NEGLIGIBLE)
 
 
-def log_integral(integral: Expr, given: Given) -> np.ndarray | float:
+def log_integral(integral: Expr, given: Given) -> Floats:
     """ln of an Integral over x of a positive function."""
     if not integral.free_symbols:
         return _log_constant_integral(integral)
-    values, where = np.unique(np.maximum(given.values, 1e-200), return_inverse=True)
+    values, where = np.unique(np.maximum(given.values, _LEAST_GIVEN), return_inverse=True)
     logs = integrate_piece(_piece_of(integral), Given(given.symbol.name, values)).log
     return logs[where].reshape(given.values.shape)
 
@@ -183,45 +224,11 @@ def _piece_of(integral: Expr) -> Piece:
 @lru_cache(maxsize=256)
 def _log_constant_integral(integral: Expr) -> float:
     piece = _piece_of(integral)
-    if min(mass_decay(piece, end).rate[0] for end in (0, 1)) < 1e-12:
+    if min(mass_decay(piece, end).rate[0] for end in (LOWER, UPPER)) < _NO_DECAY:
         return math.inf
     return float(integrate_piece(piece).log[0])
 
 
-class Decay(NamedTuple):
-    """Mass ≈ exp(log_constant − rate·|s|) near an end. `pure` says that this is exact there."""
-
-    rate: np.ndarray
-    log_constant: np.ndarray
-    pure: np.ndarray
-
-
-def decay(log_at: Callable[[np.ndarray], np.ndarray], reach: float) -> Decay:
-    """How a function falls towards the end of the line that has the sign of `reach`.
-
-    On an unbounded support the rate of the mass is the a of a tail P(X > x) ~ x^−a. It is infinite
-    for a tail that falls faster than any power.
-    """
-
-    def at(s: float) -> np.ndarray:
-        return np.ravel(log_at(np.array([math.copysign(s, reach)])))
-
-    far = min(abs(reach), 512.0)
-    with np.errstate(all="ignore"):
-        # A steep power underflows too, so step back until it is well within the range of floats.
-        if (at(far) == -np.inf).all():
-            while far > _NEAREST and (at(far * _STEP_BACK) == -np.inf).all():
-                far /= _STEP_BACK
-        near, middle, last = at(far / 4), at(far / 2), at(far)
-        before, rate = (near - middle) / (far / 4), (middle - last) / (far / 2)
-        steepens = (last < -1e200) | ((rate > 1e-9) & (rate - before > 0.2 * rate))
-        pure = steepens | (np.abs(rate - before) < 1e-11 * (1 + np.abs(rate)))
-        result = Decay(np.where(steepens, np.inf, rate), last + rate * far, pure)
-    if np.isnan(result.rate).any():
-        raise AccuracyError("A law is negative or undefined near an end. Check its expression.")
-    return result
-
-
 def mass_decay(piece: Piece, end: int, given: Given = NOTHING) -> Decay:
-    """The decay of a piece's mass at its lower (0) or upper (1) end."""
+    """The decay of a piece's mass at its LOWER or UPPER end."""
     return decay(lambda s: piece.nodes(s, given).log_weight, piece.reach[end])

@@ -10,20 +10,18 @@ import sympy
 from sympy import Expr
 
 from ..checks import AccuracyError
-from ..text import X, text
-from .intervals import small_polynomial
+from ..text import X, to_text
+from .polynomials import is_numeric, small_polynomial
 
 _MOST_OPEN_SIGNS = 6  # each doubles the work
 _LONGEST_EXPANDED = 200  # operations
 _NEAR_END = sympy.Rational(1, 10**9)  # of the width
+_CASES = (sympy.Piecewise, sympy.Heaviside, sympy.Max, sympy.Min)
 
 
 def positive_range(pdf: Expr, low: Expr, high: Expr) -> tuple[Expr, Expr]:
     """The range, less any ends that a density's cases set to 0."""
-    numeric = pdf.free_symbols <= {X} and low.is_number and high.is_number
-    if not (
-        numeric and pdf.has(sympy.Piecewise, sympy.Heaviside, sympy.Max, sympy.Min) and low < high
-    ):
+    if not (is_numeric(pdf, low, high) and pdf.has(*_CASES) and low < high):
         return low, high
     real = sympy.Dummy(real=True)
     cases = sympy.piecewise_fold(pdf.xreplace({X: real}).rewrite(sympy.Piecewise))
@@ -40,12 +38,12 @@ def positive_range(pdf: Expr, low: Expr, high: Expr) -> tuple[Expr, Expr]:
 def vanishes_throughout(pdf: Expr, low: Expr, high: Expr) -> bool:
     """Whether a density is known to be 0 between two neighbouring `landmarks`."""
     kinks = _with_kinks(pdf).atoms(sympy.Abs)
-    numeric = pdf.free_symbols <= {X} and low.is_number and high.is_number
-    if not (kinks and numeric) or pdf.has(sympy.Piecewise):
+    if not (kinks and is_numeric(pdf, low, high)) or pdf.has(sympy.Piecewise):
         return False
     if any(small_polynomial(kink.args[0], 2) is None for kink in kinks):
         return False  # it may change sign between the landmarks
-    return _may_vanish(pdf, low + 1 if high == sympy.oo else (low + high) / 2)
+    inside = low + 1 if high == sympy.oo else (low + high) / 2
+    return _may_vanish(pdf, inside)
 
 
 def require_true_top(pdf: Expr, low: Expr, high: Expr) -> None:
@@ -53,32 +51,36 @@ def require_true_top(pdf: Expr, low: Expr, high: Expr) -> None:
     near_top = (low + 1) / _NEAR_END if high == sympy.oo else high - (high - low) * _NEAR_END
     if _may_vanish(pdf, near_top):
         raise AccuracyError(
-            f"The density {text(pdf)} may be 0 for some way below {text(high)}, and the true top "
-            "of its support cannot be found. End its range there."
+            f"The density {to_text(pdf)} may be 0 for some way below {to_text(high)}, and the "
+            "true top of its support cannot be found. End its range there."
         )
 
 
 def _with_kinks(pdf: Expr) -> Expr:
     """The density with sqrt(u**2) as abs(u)."""
-    return pdf.replace(
-        lambda e: e.is_Pow and e.base.is_Pow and e.base.exp.is_even and not e.exp.is_integer,
-        lambda e: sympy.Abs(e.base.base, evaluate=False) ** (e.base.exp * e.exp),
-    )
+
+    def is_root_of_square(part: Expr) -> bool:
+        is_nested_power = part.is_Pow and part.base.is_Pow
+        return is_nested_power and part.base.exp.is_even and not part.exp.is_integer
+
+    def as_abs(root: Expr) -> Expr:
+        square = root.base
+        return sympy.Abs(square.base, evaluate=False) ** (square.exp * root.exp)
+
+    return pdf.replace(is_root_of_square, as_abs)
 
 
 def _may_vanish(pdf: Expr, point: Expr) -> bool:
     """Whether the formula that holds round a point is 0, for some values of any constants."""
     pdf = _with_kinks(pdf)
-    if (
-        pdf.has(sympy.Piecewise, sympy.Heaviside, sympy.Max, sympy.Min)
-        and pdf.xreplace({X: point}) == 0
-    ):
+    if pdf.has(*_CASES) and pdf.xreplace({X: point}) == 0:
         return True
-    choices = {}
+    choices = {}  # the signs that the inside of each abs may have
     for kink in pdf.atoms(sympy.Abs):
         value = kink.args[0].xreplace({X: point})
         choices[kink] = [sympy.sign(value)] if value.is_number else [1, -1]
-    if not choices or sum(len(signs) > 1 for signs in choices.values()) > _MOST_OPEN_SIGNS:
+    open_signs = [kink for kink, signs in choices.items() if len(signs) > 1]
+    if not choices or len(open_signs) > _MOST_OPEN_SIGNS:
         return False
     for signs in itertools.product(*choices.values()):
         formula = pdf

@@ -1,12 +1,15 @@
 """What results share, and their tables and plots."""
 
-from .results import COLOURS, MARKERS, Result, latex_text, new_axes, package_version, plain, stacked
-from .tables import FORMULA, inert, render
+from .latex import latex_text
+from .plots import COLOURS, MARKERS, new_axes, plain, stacked
+from .results import Result, package_version
+from .tables import FORMULA, Format, inert, render
 
 __all__ = [
     "COLOURS",
     "FORMULA",
     "MARKERS",
+    "Format",
     "Result",
     "inert",
     "latex_text",

@@ -1,8 +1,14 @@
-"""The text form: exact expressions, reading them, and the values and names that text identifies."""
+"""The text form: exact expressions, reading them, and the values and names that text identifies.
 
-from .expressions import Number, X, diverges, exact, names_in, text, to_float, vectorised
-from .identity import Unidentifiable, digest
+`syntax` reads text into `expressions` and `values`, and `printing` writes it. A Python function has
+no text, so `naming` gives it an identity, from its `sources` or else from `digests`.
+"""
+
+from .bytecode import Unidentifiable
+from .digests import digest
+from .expressions import Number, X, diverges, exact, names_in, to_float, vectorised
 from .naming import AUTOMATIC_NAME, identities, identity, named, python_parts
+from .printing import to_text
 from .syntax import WORDS, Pairs, expression, read
 from .values import Value, free_names
 
@@ -25,7 +31,7 @@ __all__ = [
     "names_in",
     "python_parts",
     "read",
-    "text",
     "to_float",
+    "to_text",
     "vectorised",
 ]

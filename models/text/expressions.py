@@ -1,22 +1,24 @@
-"""Exact expressions: making them safely, printing them as text, and evaluating them."""
+"""Exact expressions: making them safely, and evaluating them."""
 
 import math
 import numbers
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import sympy
 from sympy import Expr
-from sympy.printing.precedence import PRECEDENCE
-from sympy.printing.str import StrPrinter
 
 from ..checks import MAX_MAGNITUDE, MAX_POWER
+from .printing import to_text
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 X: Expr = sympy.Symbol("x")
-FUNCTIONS: dict[str, Any] = {
+FUNCTIONS: dict[str, Callable[[Expr], Expr]] = {
     "exp": sympy.exp,
     "log": sympy.log,
     "sqrt": sympy.sqrt,
@@ -25,6 +27,9 @@ FUNCTIONS: dict[str, Any] = {
     "cos": sympy.cos,
 }
 _MAX_BITS = 8_000  # of an exact fraction's numerator or denominator
+# The limits of MAX_MAGNITUDE, with room for a value that is estimated to a few digits.
+_LEAST_SIZE = 9e-301
+_GREATEST_SIZE = 1.1e300
 
 
 class Number(float):
@@ -37,7 +42,7 @@ class Number(float):
         number.exact = exact
         return number
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Number, (self.exact,)
 
 
@@ -57,12 +62,13 @@ def exact(value: Any) -> Expr:
     """A number or SymPy expression with each float replaced by the decimal that it prints as."""
     if isinstance(value, Number):
         return value.exact
-    if value.__class__ in (int, np.int64) and abs(value) < 2**63:
+    if value.__class__ in (int, np.int64) and abs(value) < 2**63:  # the usual case, quickly
         return sympy.Integer(int(value))
     if isinstance(value, Expr):
         if value.is_Rational or value.is_Symbol:
             return value
-        return value.xreplace({f: exact(float(f)) for f in value.atoms(sympy.Float)})
+        floats = value.atoms(sympy.Float)
+        return value.xreplace({number: exact(float(number)) for number in floats})
     if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):
         raise TypeError(f"Expected a number or an expression, but got {value!r}.")
     if isinstance(value, numbers.Rational):
@@ -98,34 +104,40 @@ def checked(expr: Expr) -> Expr:
     if expr.is_number and expr not in (0, sympy.oo, -sympy.oo):
         value = expr.evalf(5)
         if not value.is_real:
-            raise ValueError(f"{text(expr)} is not a real number. Check its signs.")
-        if not 9e-301 < abs(float(value)) < 1.1e300:
+            raise ValueError(f"{to_text(expr)} is not a real number. Check its signs.")
+        if not _LEAST_SIZE < abs(float(value)) < _GREATEST_SIZE:
             raise _out_of_range("a number in the model")
     return expr
 
 
-def apply(function: Any, *args: Expr) -> Expr:
+def apply(function: Callable[..., Expr], *args: Expr) -> Expr:
     """Call a SymPy function, unless that would raise a number to a huge power."""
-    powers = []
     if function is sympy.Pow:
-        base, power = args
-        inner = [abs(p.exp) for p in base.atoms(sympy.Pow) if p.exp.is_number]
-        constant = power.as_coeff_Add()[0]
-        powers.append(constant * max([1, *inner]))
-        fractions = base.atoms(sympy.Rational) if base.is_Mul or base.is_number else ()
-        bits = max((math.log2(max(abs(r.p), r.q)) for r in fractions), default=0)
-        if abs(constant) <= MAX_POWER and bits * abs(constant) > _MAX_BITS:
-            raise _out_of_range(f"({text(base)})**{text(power)}")
-    if function in (sympy.exp, sympy.Pow):  # SymPy turns exp(a*log(b)) into b**a
-        terms = sympy.Add.make_args(args[-1])
-        powers += [term.as_coeff_Mul()[0] for term in terms if term.has(sympy.log)]
-    for power in powers:
-        if abs(power) > MAX_POWER:
-            raise ValueError(
-                f"Exponents are limited to {MAX_POWER:,}, but got {float(power):.3g}. "
-                "Use a smaller power."
-            )
+        _check_power(*args)
+    if function in (sympy.exp, sympy.Pow):
+        for term in sympy.Add.make_args(args[-1]):
+            if term.has(sympy.log):  # SymPy turns exp(a*log(b)) into b**a
+                coefficient, _ = term.as_coeff_Mul()
+                _check_exponent(coefficient)
     return checked(function(*args))
+
+
+def _check_power(base: Expr, exponent: Expr) -> None:
+    constant, _ = exponent.as_coeff_Add()  # the part that SymPy may work out at once
+    fractions = base.atoms(sympy.Rational) if base.is_Mul or base.is_number else ()
+    bits = max((math.log2(max(abs(part.p), part.q)) for part in fractions), default=0)
+    if abs(constant) <= MAX_POWER and bits * abs(constant) > _MAX_BITS:
+        raise _out_of_range(f"({to_text(base)})**{to_text(exponent)}")
+    inner = [abs(power.exp) for power in base.atoms(sympy.Pow) if power.exp.is_number]
+    _check_exponent(constant * max([1, *inner]))  # the exponents of nested powers multiply
+
+
+def _check_exponent(exponent: Expr) -> None:
+    if abs(exponent) > MAX_POWER:
+        raise ValueError(
+            f"Exponents are limited to {MAX_POWER:,}, but got {float(exponent):.3g}. "
+            "Use a smaller power."
+        )
 
 
 def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
@@ -148,54 +160,23 @@ def names_in(expr: Expr) -> set[str]:
     return {symbol.name for symbol in expr.free_symbols}
 
 
-class _Printer(StrPrinter):
-    def _print_Rational(self, expr: Expr) -> str:
-        value = repr(expr.p / expr.q) if abs(expr.p.bit_length() - expr.q.bit_length()) < 990 else 0
-        return value if value and decimal(value) == expr else f"{expr.p}/{expr.q}"
-
-    def _print_Integer(self, expr: Expr) -> str:
-        return self._print_Rational(expr) if abs(expr.p) >= 10**16 else str(expr.p)
-
-    def _print_Mul(self, expr: Expr) -> str:
-        factor, rest = expr.as_coeff_Mul()
-        shown = self._print(factor)
-        if factor.is_Rational and abs(factor.p) > 1 and factor.q > 1 and "/" not in shown:
-            return f"{shown}*{self.parenthesize(rest, PRECEDENCE['Mul'], strict=True)}"
-        return super()._print_Mul(expr)
-
-    def _print_Abs(self, expr: Expr) -> str:
-        return f"abs({self._print(expr.args[0])})"
-
-    def _print_Exp1(self, expr: Expr) -> str:
-        return "exp(1)"
-
-    def _print_Infinity(self, expr: Expr) -> str:
-        return "inf"
-
-    def _print_NegativeInfinity(self, expr: Expr) -> str:
-        return "-inf"
-
-
-def text(expr: Expr) -> str:
-    """The canonical text of an expression."""
-    return _Printer().doprint(expr)
-
-
 @lru_cache(maxsize=1024)
 def vectorised(expr: Expr, *symbols: Expr) -> Callable[..., np.ndarray]:
     """`expr` as a NumPy function of `symbols`. Values out of range come back as inf or NaN."""
     if symbols == (expr,):
         return np.asarray
     # NumPy takes an integer of more than 64 bits for an object.
-    large = {r: sympy.Float(r, 20) for r in expr.atoms(sympy.Integer) if abs(r) > 2**53}
-    modules: list[Any] = [np]
-    if {call.func for call in expr.atoms(sympy.Function)} - set(FUNCTIONS.values()):
-        modules.append("scipy")  # which is slow to import
-    function = sympy.lambdify(symbols, expr.xreplace(large), modules[::-1], dummify=True)
+    large = [integer for integer in expr.atoms(sympy.Integer) if abs(integer) > 2**53]
+    in_floats = expr.xreplace({integer: sympy.Float(integer, 20) for integer in large})
+    calls = {call.func for call in expr.atoms(sympy.Function)}
+    needs_scipy = not calls <= set(FUNCTIONS.values())  # which is slow to import
+    modules = ["scipy", np] if needs_scipy else [np]
+    function = sympy.lambdify(symbols, in_floats, modules, dummify=True)
 
-    def evaluate(*values: Any) -> np.ndarray:
+    def evaluate(*values: "ArrayLike") -> np.ndarray:
         arrays = [np.asarray(value, float) for value in values]
         with np.errstate(all="ignore"):
-            return np.broadcast_arrays(np.asarray(function(*arrays), float), *arrays)[0]
+            result = np.asarray(function(*arrays), float)
+        return np.broadcast_arrays(result, *arrays)[0]  # a constant takes the arguments' shape
 
     return evaluate

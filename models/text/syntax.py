@@ -11,8 +11,9 @@ from sympy import Expr
 from ..checks import MAX_DEPTH, MAX_TEXT, suggest
 from .expressions import FUNCTIONS, apply, checked, decimal, exact
 
-CALLS: dict[str, Callable[..., Any]] = {}  # models, laws and rankers, which enter themselves
-WORDS: dict[str, Callable[[], Any]] = {"pi": lambda: sympy.pi, "inf": lambda: sympy.oo}
+CALLS: dict[str, Callable[..., object]] = {}  # models, laws and rankers, which enter themselves
+# Names that have a meaning without a call. The built-in rankers add theirs.
+WORDS: dict[str, Callable[[], object]] = {"pi": lambda: sympy.pi, "inf": lambda: sympy.oo}
 _OPERATORS: dict[type, Callable[[Expr, Expr], Expr]] = {
     ast.Add: lambda a, b: checked(a + b),
     ast.Sub: lambda a, b: checked(a - b),
@@ -24,7 +25,7 @@ class Pairs(tuple[tuple[Any, Any], ...]):
     """The entries between braces. Unlike a dict, it keeps a key that is written twice."""
 
 
-def read(source: str) -> Any:
+def read(source: str) -> object:
     """The model, law, ranker or expression that `source` spells."""
     if len(source) > MAX_TEXT:
         raise ValueError(
@@ -56,13 +57,16 @@ def _too_deep() -> ValueError:
 
 
 class _Reader:
+    """Evaluates the nodes of one syntax tree. The source is bytes, as a node's offsets are."""
+
     def __init__(self, source: bytes) -> None:
         self.source = source
 
     def spelling(self, node: ast.expr) -> str:
         return self.source[node.col_offset : node.end_col_offset].decode()
 
-    def value(self, node: ast.expr, depth: int) -> Any:
+    def value(self, node: ast.expr, depth: int) -> object:
+        """What a node stands for. `depth` counts the nodes above it."""
         if depth > MAX_DEPTH:
             raise _too_deep()
         depth += 1
@@ -81,7 +85,7 @@ class _Reader:
                 return _OPERATORS[type(op)](self.number(left, depth), self.number(right, depth))
             case ast.BinOp(op=ast.BitXor()):
                 raise ValueError(f"Write a power with **, not ^, in {self.spelling(node)}.")
-            case ast.Dict(keys=keys, values=values) if all(keys):
+            case ast.Dict(keys=keys, values=values) if all(keys):  # ** has no key
                 return Pairs(
                     (self.value(key, depth), self.number(weight, depth))
                     for key, weight in zip(keys, values, strict=True)
@@ -100,15 +104,14 @@ class _Reader:
             raise _too_deep()
         match node:
             case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
-                return [
-                    sympy.Integer(-1 if isinstance(sign, ast.USub) else 1),
-                    *self.factors(operand, depth + 1),
-                ]
+                unit = sympy.Integer(-1 if isinstance(sign, ast.USub) else 1)
+                return [unit, *self.factors(operand, depth + 1)]
             case ast.BinOp(left=left, op=ast.Mult() | ast.Div() as op, right=right):
-                power = 1 if isinstance(op, ast.Mult) else -1
-                return self.factors(left, depth + 1) + [
-                    f**power for f in self.factors(right, depth + 1)
-                ]
+                before = self.factors(left, depth + 1)
+                after = self.factors(right, depth + 1)
+                if isinstance(op, ast.Div):
+                    after = [factor**-1 for factor in after]
+                return before + after
             case ast.Constant(value=int(number)) if not isinstance(number, bool):
                 return [sympy.Integer(number)]  # only the product must be in range, as in p/q
         return [self.number(node, depth)]
@@ -122,14 +125,20 @@ class _Reader:
             )
         return value
 
-    def call(self, name: str, node: ast.Call, depth: int) -> Any:
-        if name.lower() in FUNCTIONS:
+    def call(self, name: str, node: ast.Call, depth: int) -> object:
+        word = name.lower()
+        if word in FUNCTIONS:
             if len(node.args) != 1 or node.keywords:
                 raise ValueError(f"{name} takes one argument, but got {self.spelling(node)[:60]}.")
-            return apply(FUNCTIONS[name.lower()], self.number(node.args[0], depth))
-        if name.lower() not in CALLS:
+            return apply(FUNCTIONS[word], self.number(node.args[0], depth))
+        if word not in CALLS:
             raise ValueError(f"Unknown name {name!r}. {suggest(name, [*CALLS, *FUNCTIONS])}")
-        build = CALLS[name.lower()]
+        return self.construct(CALLS[word], name, node, depth)
+
+    def construct(
+        self, build: Callable[..., object], name: str, node: ast.Call, depth: int
+    ) -> object:
+        """Make a model, a law or a ranker from the arguments of a call."""
         signature = inspect.signature(build)
         usage = f"{name}({', '.join(signature.parameters)})"
         args = [self.value(arg, depth) for arg in node.args]

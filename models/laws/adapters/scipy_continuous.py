@@ -1,6 +1,5 @@
-"""Continuous laws from SciPy. Those that are one of our families become it."""
+"""Continuous SciPy laws that are none of our families."""
 
-import inspect
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,16 +10,33 @@ import numpy as np
 import sympy
 from sympy import Expr
 
-from ..checks import AccuracyError
-from ..numerics import NOTHING, Given, Piece, Point, Profile, mass_decay, quadrature, stretch
-from ..text import X, exact
-from . import families
-from .base import Law
-from .densities import Density
-from .scipy_discrete import discrete_law, parameters
+from ...checks import AccuracyError
+from ...numerics import (
+    NOTHING,
+    UPPER,
+    Given,
+    Piece,
+    Point,
+    Profile,
+    mass_decay,
+    quadrature,
+    stretch,
+)
+from ...text import X, exact
+from ..base import Law
+from .scipy_frozen import is_built_in, is_frozen, parameters
+
+LogPdf = Callable[[np.ndarray], np.ndarray]
 
 _LOG_UNDERFLOW = -600.0  # a density that ends below this has left the range of floats, not its own
-_MASS_TOLERANCE = 2e-9
+_MASS_TOLERANCE = 2e-9  # of the total from 1, a little above the error of quadrature
+_ROUNDING = 1e-12  # relative differences below this are taken for noise
+
+# SciPy's density is used only so near to each end of the support. Beyond, it continues as a power.
+_BITS_FROM_END = 48  # of a float's 53, so that a point still differs from a finite end
+_EDGE_AT_ZERO = -100.0  # in s
+_EDGE_AT_INFINITY = 40.0
+_EDGE_STEP = 2 * math.log(2)  # the power is measured at points that floats hold exactly
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,18 +46,18 @@ class SciPyLaw(Law):
     distribution: Any
 
     def _spell(self) -> str:
-        frozen = getattr(self.distribution, "dist", None)
-        if name := getattr(self.distribution, "netgrowth_name", None):
+        distribution = self.distribution
+        if name := getattr(distribution, "netgrowth_name", None):
             return f"<{name}>"
-        if frozen is None and type(self.distribution).__str__ is object.__str__:
-            return f"<scipy {type(self.distribution).__name__}>"
-        if frozen is None:
-            return f"<scipy {' '.join(str(self.distribution).split())}>"
-        numbers = {name: float(value) for name, value in parameters(self.distribution).items()}
-        return f"<scipy {frozen.name} {numbers}>"
+        if is_frozen(distribution):
+            numbers = {name: float(value) for name, value in parameters(distribution).items()}
+            return f"<scipy {distribution.dist.name} {numbers}>"
+        if type(distribution).__str__ is object.__str__:  # which would show an address
+            return f"<scipy {type(distribution).__name__}>"
+        return f"<scipy {' '.join(str(distribution).split())}>"
 
     @property
-    def unnamed(self) -> Any:
+    def unnamed(self) -> object:
         return self.distribution
 
     @cached_property
@@ -50,15 +66,15 @@ class SciPyLaw(Law):
         try:
             return exact(self._integrated_mean())
         except AccuracyError:
-            if not _is_scipys(self.distribution):
+            if not is_built_in(self.distribution):
                 raise
         mean = float(self.distribution.mean())
         return exact(mean if mean > 0 else math.inf)  # SciPy has NaN for some infinite means
 
     def _integrated_mean(self) -> float:
         (piece,) = self.pieces
-        if piece.high == sympy.oo and mass_decay(piece, 1).rate[0] <= 1 + 1e-12:
-            return math.inf
+        if piece.high == sympy.oo and mass_decay(piece, UPPER).rate[0] <= 1 + _ROUNDING:
+            return math.inf  # P(X > x) falls no faster than 1/x
 
         def moments(s: np.ndarray, _: np.ndarray) -> np.ndarray:
             nodes = piece.nodes(s)
@@ -84,6 +100,7 @@ class SciPyLaw(Law):
         low, high = self._support
         point = stretch(s, 0, math.log(high - low))
         with np.errstate(all="ignore"):
+            # Near a finite top, x is more exact when it is measured from there.
             upper = (s > 0) & (high < math.inf)
             x = np.where(upper, high - np.exp(point.log_drop), low + np.exp(point.log))
         return self._log_pdf(x)
@@ -95,10 +112,11 @@ class SciPyLaw(Law):
         def edge(end: float) -> float:
             """The s of the last point, a power of 2 from this end, that floats can tell from it."""
             width = high - low if high < math.inf else 1
-            return math.log(width) - (math.frexp(end)[1] - 48) * math.log(2)
+            return math.log(width) - (math.frexp(end)[1] - _BITS_FROM_END) * math.log(2)
 
-        edges = (-edge(low) if low else -100.0, edge(high) if high < math.inf else 40.0)
-        return Profile(self._log_pdf_along, edges, 2 * math.log(2))
+        lower_edge = -edge(low) if low else _EDGE_AT_ZERO
+        upper_edge = edge(high) if high < math.inf else _EDGE_AT_INFINITY
+        return Profile(self._log_pdf_along, (lower_edge, upper_edge), _EDGE_STEP)
 
     def _log_mass(self, point: Point, s: np.ndarray, _: Given) -> np.ndarray:
         return self._profile(s) + point.log_slope
@@ -118,20 +136,12 @@ class SciPyLaw(Law):
         return np.asarray(self.distribution.sample(size, rng=rng), float)
 
 
-def _true_support(
-    log_pdf: Callable[[np.ndarray], np.ndarray], low: float, high: float
-) -> tuple[float, float]:
+def _true_support(log_pdf: LogPdf, low: float, high: float) -> tuple[float, float]:
     """The ends of the range where a density is positive, within the one that it declares.
 
     A sliver of mass that the search misses shows later, as a total below 1.
     """
-    sizes = np.geomspace(1e-15, 1e15, 601)
-    grid = np.concatenate([-sizes, [0.0], sizes])
-    if math.isfinite(high - low):
-        grid = np.append(grid, np.linspace(low, high, 1001))
-    near_ends = [end + sign * sizes for end, sign in ((low, 1), (high, -1)) if math.isfinite(end)]
-    grid = np.unique(np.concatenate([grid, *near_ends]))
-    grid = grid[(grid > low) & (grid < high)]
+    grid = _search_grid(low, high)
     positive = np.flatnonzero(log_pdf(grid) > -np.inf)
     if not len(positive):
         return low, high
@@ -143,9 +153,21 @@ def _true_support(
     return low, high
 
 
-def _true_end(
-    log_pdf: Callable[[np.ndarray], np.ndarray], inside: float, outside: float, declared: float
-) -> float:
+def _search_grid(low: float, high: float) -> np.ndarray:
+    """Points inside a range: at every scale round 0 and each finite end, and evenly between."""
+    distances = np.geomspace(1e-15, 1e15, 601)
+    groups = [-distances, np.zeros(1), distances]
+    if math.isfinite(high - low):
+        groups.append(np.linspace(low, high, 1001))
+    if math.isfinite(low):
+        groups.append(low + distances)
+    if math.isfinite(high):
+        groups.append(high - distances)
+    grid = np.unique(np.concatenate(groups))
+    return grid[(grid > low) & (grid < high)]
+
+
+def _true_end(log_pdf: LogPdf, inside: float, outside: float, declared: float) -> float:
     """Where a density stops between two points, or `declared` if it only underflows there."""
     if outside == 0 or inside == 0:  # the grid goes as near to 0 as matters
         return 0.0
@@ -154,49 +176,8 @@ def _true_end(
             inside = middle
         else:
             outside = middle
-    rounded_away = abs(declared - inside) < 1e-12 * abs(inside)
+    rounded_away = abs(declared - inside) < _ROUNDING * abs(inside)
     if rounded_away or log_pdf(np.array(inside)) < _LOG_UNDERFLOW:
         return declared
+    # Of two neighbouring floats, the one with fewer digits is the one that was meant.
     return min(inside, outside, key=lambda end: len(repr(end)))
-
-
-def _is_scipys(distribution: Any) -> bool:
-    """Whether SciPy wrote this distribution, and not the user."""
-    return type(getattr(distribution, "dist", distribution)).__module__.startswith("scipy")
-
-
-def _as_family(frozen: Any) -> Law | None:
-    values = {name: exact(float(value)) for name, value in parameters(frozen).items()}
-    loc = values.pop("loc")
-    scale = values.pop("scale")
-    name = frozen.dist.name
-    if name == "uniform":
-        return families.Uniform(loc, loc + scale)
-    if loc == 0 and name in ("expon", "gamma"):
-        return families.Gamma(values["a"], scale) if values else families.Exponential(scale)
-    if loc == 0 and name == "lognorm":
-        return families.Lognormal(sympy.log(scale), values["s"])
-    standard = {"beta": families.Beta, "powerlaw": families.Power, "pareto": families.Pareto}
-    if name not in standard:
-        return None
-    family = standard[name](*(values[key] for key in sorted(values)))
-    if (loc, scale) == (0, 1):
-        return family
-    shape = family.pdf().as_independent(X)[1].xreplace({X: (X - loc) / scale})
-    return Density(shape, *(loc + scale * end for end in family.support))
-
-
-def from_scipy(distribution: Any) -> Law:
-    """The law of a frozen distribution, or of an instance of one of the newer classes."""
-    if inspect.isclass(distribution) or getattr(distribution, "numargs", 0):
-        raise TypeError("Give the SciPy distribution its parameters, as in scipy.stats.beta(2, 2).")
-    ends = np.array(distribution.support(), float)
-    if ends.shape != (2,) or np.isnan(ends).any():
-        raise ValueError("The SciPy distribution needs one valid value for each parameter.")
-    kinds = {kind.__name__ for kind in type(getattr(distribution, "dist", distribution)).__mro__}
-    if kinds & {"rv_discrete", "DiscreteDistribution"}:
-        return discrete_law(distribution)
-    if type(distribution).__name__ == "Uniform":
-        return families.Uniform(*ends.tolist())
-    known = hasattr(distribution, "dist") and _is_scipys(distribution)
-    return (_as_family(distribution) if known else None) or SciPyLaw(distribution)

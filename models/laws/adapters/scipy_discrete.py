@@ -1,7 +1,6 @@
 """Discrete laws from SciPy, as lists of their values."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,12 +9,15 @@ import numpy as np
 import sympy
 from sympy import Expr
 
-from ..checks import AccuracyError
-from ..numerics import NODES, NOTHING, WEIGHTS, Decay, Given, decay
-from ..text import Pairs
-from .base import FEW_VALUES, Law, Observed, law
+from ...checks import AccuracyError
+from ...numerics import NODES, NOTHING, TINY, WEIGHTS, Decay, Given, decay
+from ..base import AtomTable, Law
+from ..discrete import FEW_VALUES, Observed
+from ..mixtures import mixture_of_values
+from .scipy_frozen import family_of, is_frozen, parameters
 
-_MOST_VALUES = 1_000_000
+_MOST_VALUES = 1_000_000  # that are listed, as every mean over the law visits each
+_LOOK_AHEAD = 100  # values past the last listed one, to see whether the law goes on
 _NEVER_DRAWN = 1e-40  # a value of an unbounded law that is less likely than this is not listed
 _MASS_TOLERANCE = 1e-7  # SciPy's pmf loses this much for a mean in the millions
 
@@ -23,12 +25,6 @@ _MASS_TOLERANCE = 1e-7  # SciPy's pmf loses this much for a mean in the millions
 # one that resolves a light tail, and go on past any degree that can be asked for.
 _SUMMED_UNTIL = 20_000
 _PANEL_WIDTHS = np.minimum(1e-3 * 1.3 ** np.arange(200), 0.25)
-
-
-def parameters(frozen: Any) -> dict[str, Any]:
-    """A frozen distribution's arguments by name."""
-    names = [*(frozen.dist.shapes or "").replace(",", " ").split(), "loc", "scale"]
-    return {"loc": 0, "scale": 1, **dict(zip(names, frozen.args, strict=False)), **frozen.kwds}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,22 +57,29 @@ class Endless(Observed):
         return decay(lambda s: self._log_pmf(np.exp(s)) + s, math.inf)
 
     @cached_property
-    def _unlisted(self) -> tuple[np.ndarray, np.ndarray]:
-        """ln of the weights and values of a rule for the rest of the law."""
+    def _unlisted(self) -> AtomTable:
+        """Weights and values that stand for the rest of the law in a mean."""
         first = round(self.values[-1] - self.shift) + 1
         summed = np.arange(first, _SUMMED_UNTIL, dtype=float)
+
+        # A sum over k is an integral from half a step before its first term.
+        log_start = math.log(max(first, _SUMMED_UNTIL) - 0.5)
         widths = _PANEL_WIDTHS[:, None]
-        panel_starts = math.log(max(first, _SUMMED_UNTIL) - 0.5) + widths.cumsum(axis=0) - widths
+        panel_starts = log_start + widths.cumsum(axis=0) - widths
         log_k = (panel_starts + widths * (NODES + 1) / 2).ravel()
-        log_spans = log_k + np.log(widths * WEIGHTS / 2).ravel()
+        log_spans = log_k + np.log(widths * WEIGHTS / 2).ravel()  # how many k a node stands for
+
         k = np.append(summed, np.exp(log_k))
         log_weights = self._log_pmf(k) + np.append(np.zeros(len(summed)), log_spans)
-        kept = log_weights > math.log(np.finfo(float).tiny)
-        return log_weights[kept], np.log(k[kept] + self.shift)
+        kept = log_weights > math.log(TINY)
+        return AtomTable(log_weights[kept], np.log(k[kept] + self.shift))
 
-    def mean_table(self, given: Given = NOTHING) -> tuple[np.ndarray, np.ndarray]:
-        weights, values = map(np.append, self.atom_table(), self._unlisted)
-        return weights, values
+    def mean_table(self, given: Given = NOTHING) -> AtomTable:
+        listed = self.atom_table()
+        return AtomTable(
+            np.append(listed.log_weights, self._unlisted.log_weights),
+            np.append(listed.log_values, self._unlisted.log_values),
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,7 +99,7 @@ def _unshifted(distribution: Any) -> tuple[Any, float]:
 
     SciPy's pmf is 0 unless k − loc is exactly whole, which rounding spoils.
     """
-    if not hasattr(distribution, "dist"):
+    if not is_frozen(distribution):
         return distribution, 0.0
     shapes = parameters(distribution)
     del shapes["scale"]
@@ -111,13 +114,12 @@ def _candidates(whole: Any) -> np.ndarray:
     return np.arange(first, min(high, first + _MOST_VALUES) + 1)
 
 
-def discrete_law(distribution: Any) -> Law:
-    """List the values of a discrete SciPy distribution."""
-    whole, shift = _unshifted(distribution)
-    listed = getattr(whole, "dist", whole)
-    high = whole.support()[1]
-    if hasattr(listed, "xk"):
-        values, weights = listed.xk, listed.pk
+def _listing(whole: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Values that hold all of a law's probability, and the probability of each."""
+    family = family_of(whole)
+    _, high = whole.support()
+    if hasattr(family, "xk"):  # it was made from a table
+        values, weights = family.xk, family.pk
     else:
         values = _candidates(whole)
         weights = whole.pmf(values)
@@ -128,20 +130,30 @@ def discrete_law(distribution: Any) -> Law:
             "and this one has no such range. Give a bounded law, such as scipy.stats.zipfian, or "
             "an array of draws."
         )
+    return values, weights
 
-    kept = weights > (_NEVER_DRAWN if high == math.inf else 0)
-    last = int(np.flatnonzero(kept)[-1])
-    fades_out = high > values[last] and _fades(weights[last], whole.pmf, values[last])
-    values = values[kept] + shift
-    weights = weights[kept] / weights[kept].sum()
+
+def discrete_law(distribution: Any) -> Law:
+    """List the values of a discrete SciPy distribution."""
+    whole, shift = _unshifted(distribution)
+    _, high = whole.support()
+    bounded = high < math.inf
+    values, weights = _listing(whole)
+
+    kept = weights > (0 if bounded else _NEVER_DRAWN)
+    values = values[kept]
+    weights = weights[kept]
+    fades_out = high > values[-1] and _fades(whole, values[-1], weights[-1])
+    values = values + shift
+    weights = weights / weights.sum()
+
     if fades_out:
-        endless = high == math.inf
-        return Endless(values, weights, whole, shift) if endless else Underflowing(values, weights)
-    if high < math.inf and len(values) <= FEW_VALUES:
-        return law(Pairs(zip(values.tolist(), weights.tolist(), strict=True)))
+        return Underflowing(values, weights) if bounded else Endless(values, weights, whole, shift)
+    if bounded and len(values) <= FEW_VALUES:
+        return mixture_of_values(zip(values.tolist(), weights.tolist(), strict=True))
     return Observed(values, weights)
 
 
-def _fades(last_weight: float, pmf: Callable[[np.ndarray], np.ndarray], last: float) -> bool:
+def _fades(whole: Any, last: float, last_weight: float) -> bool:
     """Whether a law goes on past its last listed value, or really stops there."""
-    return bool(last_weight < _NEVER_DRAWN or pmf(last + np.arange(1, 100)).any())
+    return bool(last_weight < _NEVER_DRAWN or whole.pmf(last + np.arange(1, _LOOK_AHEAD)).any())

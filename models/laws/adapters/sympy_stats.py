@@ -1,15 +1,19 @@
 """Laws from sympy.stats. Those that are one of our families become it."""
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING
 
 import sympy
 from sympy import Expr
 
-from ..text import Pairs, X, exact
-from . import families
-from .base import Law, law
-from .densities import Density
+from ...text import X, exact
+from .. import families
+from ..base import Law
+from ..densities import Density
+from ..mixtures import mixture_of_values
+
+if TYPE_CHECKING:
+    from sympy.stats.crv import ContinuousPSpace
 
 _FAMILIES = {
     "UniformDistribution": families.Uniform,
@@ -36,10 +40,11 @@ def from_sympy(variable: Expr) -> Law:
     """The law of a finite random variable, or of a single continuous one."""
     from sympy import stats
 
-    space: Any = stats.pspace(variable)
+    space = stats.pspace(variable)
     if space.is_Finite:
-        table: Any = stats.density(variable)
-        return law(Pairs(dict(getattr(table, "dict", table)).items()))
+        density = stats.density(variable)
+        table = dict(getattr(density, "dict", density))  # a plain variable's is wrapped
+        return mixture_of_values(table.items())
     if not (variable.is_symbol and space.is_Continuous and len(space.symbols) == 1):
         raise TypeError(
             "A sympy.stats law must be finite or a single continuous variable, but got "
@@ -51,16 +56,17 @@ def from_sympy(variable: Expr) -> Law:
     name = type(distribution).__name__
     if name in _FAMILIES:
         return _FAMILIES[name](*map(exact, distribution.args))
-    declared = distribution.set.inf, distribution.set.sup
-    ends = _TRUE_SUPPORTS[name](distribution) if name in _TRUE_SUPPORTS else declared
-    return Density(distribution.pdf(X), *ends)
+    if name in _TRUE_SUPPORTS:
+        low, high = _TRUE_SUPPORTS[name](distribution)
+    else:
+        low, high = distribution.set.inf, distribution.set.sup
+    return Density(distribution.pdf(X), low, high)
 
 
-def _conditioned(space: Any) -> Law:
+def _conditioned(space: "ContinuousPSpace") -> Law:
     """The law of ``given(variable, condition)``, which SymPy allows only on one interval."""
     allowed = space.domain.set
     pdf = space.density(X)
-    pdf = pdf.xreplace(
-        dict.fromkeys(pdf.atoms(sympy.Integral), sympy.S.One)
-    )  # we normalise it anyway
+    # Its integrals only normalise it, which Density does anyway.
+    pdf = pdf.xreplace(dict.fromkeys(pdf.atoms(sympy.Integral), sympy.S.One))
     return Density(pdf, allowed.inf, allowed.sup)
