@@ -151,7 +151,8 @@ def parse(source: str) -> Model:
         raise TypeError(f"Expected a model or its text, but got {source!r}.")
     model = read(source)
     if not isinstance(model, Model):
-        kinds = ", ".join(f"{kind.word}(...)" for kind in Model.__subclasses__())
+        words = [kind.word for kind in Model.__subclasses__() if hasattr(kind, "word")]
+        kinds = ", ".join(f"{word}(...)" for word in words)
         raise ValueError(f"{source.strip()[:60]} is not a model. Write one of {kinds}.")
     return model
 

@@ -85,11 +85,11 @@ def test_fields_are_checked_in_the_order_of_their_domains():
 @pytest.mark.parametrize(
     ("thing", "name"),
     [
-        (models.Model, "netgrowth.models.model.Model"),
-        (models.Preferential, "netgrowth.models.neighbours.Preferential"),
-        (models.Ranker, "netgrowth.models.rankers.Ranker"),
-        (models.Uniform, "netgrowth.models.families.Uniform"),
-        (simulate.metrics, "netgrowth.simulate.measures.metrics"),
+        (models.Model, "netgrowth.models.Model"),
+        (models.Preferential, "netgrowth.models.Preferential"),
+        (models.Ranker, "netgrowth.models.Ranker"),
+        (models.Uniform, "netgrowth.models.Uniform"),
+        (simulate.metrics, "netgrowth.simulate.metrics"),
     ],
 )
 def test_stores_know_our_things_by_names_that_do_not_follow_the_files(thing, name):

@@ -13,8 +13,6 @@ from types import ModuleType
 
 import numpy as np
 
-from .stored_names import stored_name
-
 _HEAP_TYPE = 1 << 9  # the flag of a class that was made at run time, not compiled into a program
 
 
@@ -37,6 +35,13 @@ def library_name(thing: object) -> str | None:
             if names := [name for name, value in offered.items() if value is thing]:
                 return stored_name(home, min(names))
     return None
+
+
+def stored_name(module: str, name: str) -> str:
+    """A qualified name. Ours leave out the file, so that moving one closes nobody's store."""
+    library, *path = module.split(".")
+    is_ours = library == __name__.partition(".")[0]
+    return ".".join([library, *path[:1], name]) if is_ours else f"{module}.{name}"
 
 
 def is_library(module_name: str) -> bool:

@@ -11,8 +11,7 @@ import numpy as np
 
 from .bytecode import nested_code, reads
 from .digests import SCALARS, digest
-from .libraries import library_name
-from .stored_names import stored_name
+from .libraries import library_name, stored_name
 
 _OUR_CLASS = re.compile(r"<class '(netgrowth[\w.]*)\.(\w+)'>")
 
