@@ -8,7 +8,7 @@ import numpy as np
 
 from ..models import Model, Ranking
 from ..simulate import Network, grow
-from ..simulate.samplers import tied_places
+from ..simulate.replay import tied_places
 
 FIRST_STEP = 50  # earlier steps choose among too few nodes for the likelihood's approximations
 

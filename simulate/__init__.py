@@ -1,9 +1,19 @@
-"""Growing networks, by exact compiled samplers. Nothing here knows the theory."""
+"""Growing networks, by exact compiled samplers. Nothing here knows the theory.
+
+`grow` checks what it is asked for and hands it to the model's sampler, which gives a `Network`.
+
+samplers/   one for each model, and the parts from which a new one is made
+rankers/    each ranker's scores, and its fast path
+replay/     a model's rule, followed along a given network
+sweeps/     many networks over a grid
+io/         files and other libraries' graphs
+compiled/   the Numba loops
+"""
 
 from . import samplers as samplers
 from .degrees import plot_ccdf as plot_ccdf, share_at_least as share_at_least
-from .growth import grow, require_memory as require_memory
-from .machine import cores as cores, free_memory as free_memory
+from .growth import grow
+from .machine import cores as cores, free_memory as free_memory, require_memory as require_memory
 from .measures import (
     effective_nodes as effective_nodes,
     in_top as in_top,
@@ -18,8 +28,15 @@ from .parallel import (
     progress as progress,
     run_all as run_all,
 )
-from .scoring import SoFar, rescaled_scores as rescaled_scores, scores
-from .streams import Purpose as Purpose, generator as generator, replicate_seed, seed_of as seed_of
+from .rankers import SoFar, rescaled_scores as rescaled_scores, scores
+from .streams import (
+    Purpose as Purpose,
+    Seed as Seed,
+    generator as generator,
+    law_generator as law_generator,
+    replicate_seed,
+    seed_of as seed_of,
+)
 from .sweeps import FailedPoint, contrast, plot_curve, plot_heat_map, read_store, summarise, sweep
 
 # The names for users. Those imported `as` themselves are for netgrowth's other packages.

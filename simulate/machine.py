@@ -7,6 +7,8 @@ from typing import NamedTuple
 _MEMBERSHIPS = Path("/proc/self/cgroup")
 _CGROUPS = Path("/sys/fs/cgroup")
 
+_ALWAYS_FREE = 2e8  # bytes. A smaller run is not worth asking the system about.
+
 
 class _Layout(NamedTuple):
     """Where one version of cgroups keeps its figures for memory."""
@@ -14,7 +16,7 @@ class _Layout(NamedTuple):
     folder: str
     limit: str
     usage: str
-    file_cache: tuple[str, ...]  # the entries of memory.stat that the kernel frees on demand
+    file_cache: tuple[str, ...]  # the entries of memory.stat that Linux frees on demand
 
 
 _VERSION_1 = _Layout(
@@ -50,6 +52,18 @@ def free_memory() -> int:
     return max(0, int(min(free)))
 
 
+def require_memory(n: int, size: float) -> None:
+    """Refuse at once a run on n nodes that needs `size` bytes, if fewer are free."""
+    if size <= _ALWAYS_FREE:
+        return
+    free = free_memory()
+    if size > free:
+        raise ValueError(
+            f"n = {n:,} needs about {size / 1e9:,.1f} GB, but {free / 1e9:.1f} GB of memory is "
+            f"free. Use n below about {n * free / size:.1e}, or fewer links."
+        )
+
+
 def _memory_groups() -> list[tuple[Path, _Layout]]:
     """This process's cgroups and all above them, since a limit on any of those binds it."""
     groups = []
@@ -59,7 +73,8 @@ def _memory_groups() -> list[tuple[Path, _Layout]]:
             continue
         layout = _VERSION_1 if controllers else _VERSION_2
         group = PurePosixPath(name.lstrip("/"))
-        groups += [(_CGROUPS / layout.folder / level, layout) for level in (group, *group.parents)]
+        for level in (group, *group.parents):
+            groups.append((_CGROUPS / layout.folder / level, layout))
     return groups
 
 

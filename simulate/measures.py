@@ -6,14 +6,18 @@ import numpy as np
 
 from ..models import whole_number
 from .network import Network
-from .scoring import scores
+from .rankers import scores
 
 
 def in_top(values: np.ndarray, top: int) -> np.ndarray:
     """Each node's probability of being among the `top` when ties are broken at random."""
-    edge = np.partition(values, -top)[-top]
-    above, tied = values > edge, values == edge
-    return above + tied * ((top - np.count_nonzero(above)) / np.count_nonzero(tied))
+    cutoff = np.partition(values, -top)[-top]
+    above = values > cutoff
+    tied = values == cutoff
+    places_left = top - np.count_nonzero(above)
+    chances = above.astype(float)
+    chances[tied] = places_left / np.count_nonzero(tied)
+    return chances
 
 
 def _dot(a: np.ndarray, b: np.ndarray) -> float:
@@ -21,10 +25,11 @@ def _dot(a: np.ndarray, b: np.ndarray) -> float:
 
 
 def _standardised(values: np.ndarray) -> np.ndarray:
+    """The values centred and scaled to length 1, so that a dot product is a correlation."""
     size = np.abs(values).max()
     if not size < np.inf or values.min() == values.max():
         return np.full(len(values), np.nan)
-    centred = values / size
+    centred = values / size  # so that the squares cannot overflow
     centred -= centred.mean()
     return centred / math.sqrt(_dot(centred, centred))
 
@@ -62,17 +67,18 @@ def metrics(network: Network, top: int = 100) -> dict[str, float]:
     1.0
     """
     active = network.active
-    own = {
-        "promotion": network.indegree[active].astype(float),
-        "detection": scores(network)[active],
-    }
+    indegree = network.indegree[active].astype(float)
+    score = scores(network)[active]
     quality = network.value("quality")[active]
     top = min(whole_number("top", top, 1), len(quality))
-    standard, best, result = _standardised(quality), in_top(quality, top), {}
-    for name, values in own.items():
-        result[f"{name}_r"] = _dot(_standardised(values), standard)
-        result[f"{name}_precision"] = _dot(in_top(values, top), best) / top
-    return result | {"effective_nodes": effective_nodes(own["promotion"])}
+    standard_quality = _standardised(quality)
+    top_quality = in_top(quality, top)
+    result = {}
+    for name, values in (("promotion", indegree), ("detection", score)):
+        result[f"{name}_r"] = _dot(_standardised(values), standard_quality)
+        result[f"{name}_precision"] = _dot(in_top(values, top), top_quality) / top
+    result["effective_nodes"] = effective_nodes(indegree)
+    return result
 
 
 def summary_measures(network: Network) -> dict[str, float]:
@@ -80,5 +86,8 @@ def summary_measures(network: Network) -> dict[str, float]:
     if network.scorer:
         return metrics(network)
     degree = network.degree
-    spread = {"largest_degree": int(degree.max()), "effective_nodes": effective_nodes(degree)}
-    return spread | {"mean_degree": float(degree.mean())}
+    return {
+        "largest_degree": int(degree.max()),
+        "effective_nodes": effective_nodes(degree),
+        "mean_degree": float(degree.mean()),
+    }

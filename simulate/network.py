@@ -1,5 +1,6 @@
 """A network with its history."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
@@ -7,15 +8,21 @@ from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..models import whole_number
+from ..models import Model, whole_number
 from ..models.output import COLOURS, Result, new_axes, plain
 from .degrees import plot_ccdf
-from .io import exports
 from .origin import Origin
+from .streams import Seed
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+    from scipy.sparse import csr_array
+
+# By node: the links before it arrived, and the links after the step that added it.
+Timing = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,10 +38,22 @@ class Network(Result):
     edges : ndarray
         A (source, target) row for each link in order of arrival, the start graph first. In an
         undirected model the source is the newer node.
-    seed : int or SeedSequence
+    values : dict of ndarray
+        The nodes' values by name. An array with one entry stands for all nodes.
+    seed : int, SeedSequence or None
         Passing it as `rng` grows this network again.
+    timing : pair of ndarray, or None
+        See `link_counts`. It is needed only if links do not all come with their newer node.
+    removed_at : ndarray or None
+        For each node, the nodes that had arrived when it was removed, or infinity.
+    scorer : function or None
+        Gives the ranker's scores of the active nodes, on this network or an earlier stage of it.
     origin : Origin or None
         How an observed network was read: the format, the rows, the ends, the time and the order.
+    directed : bool
+        Whether links have a direction.
+    repeats : bool
+        Whether the process lets two links join the same nodes, even if none happen to.
 
     Examples
     --------
@@ -44,39 +63,36 @@ class Network(Result):
     (['zeta', 'eta', 'links_before'], 99)
     """
 
-    model: Any
+    model: Model | None
     n: int
     edges: np.ndarray
-    values: dict[str, np.ndarray] = field(default_factory=dict)  # one entry stands for all nodes
-    seed: Any = None
-    timing: tuple[np.ndarray, np.ndarray] | None = None  # links before and after each node's step
-    removed_at: np.ndarray | None = None  # the nodes that had arrived when each was removed, or inf
-    scorer: Any = None  # gives the ranker's scores on this network or an earlier stage of it
+    values: dict[str, np.ndarray] = field(default_factory=dict)
+    seed: Seed | None = None
+    timing: Timing | None = None
+    removed_at: np.ndarray | None = None
+    scorer: "Callable[[Network], np.ndarray] | None" = None
     origin: Origin | None = None
+    directed: bool = True
+    repeats: bool = False
 
     def __post_init__(self) -> None:
         self.edges.flags.writeable = False  # the degrees are computed from it only once
 
-    @property
-    def directed(self) -> bool:
-        """Whether links have a direction."""
-        return self.model is None or self.model.directed
-
-    def _count(self, column: int) -> np.ndarray:
+    def _count(self, ends: np.ndarray) -> np.ndarray:
         counts = np.zeros(self.n, np.int64)
-        np.add.at(counts, self.edges[:, column], 1)
+        np.add.at(counts, ends, 1)
         counts.flags.writeable = False
         return counts
 
     @cached_property
     def outdegree(self) -> np.ndarray:
         """The links that each node has made."""
-        return self._count(0)
+        return self._count(self.edges[:, 0])
 
     @cached_property
     def indegree(self) -> np.ndarray:
         """The links that each node has received."""
-        return self._count(1)
+        return self._count(self.edges[:, 1])
 
     @cached_property
     def degree(self) -> np.ndarray:
@@ -84,7 +100,7 @@ class Network(Result):
         return self.indegree + self.outdegree
 
     @cached_property
-    def link_counts(self) -> tuple[np.ndarray, np.ndarray]:
+    def link_counts(self) -> Timing:
         """The links before each node arrived, and after the step that added it."""
         if self.timing is not None:
             return self.timing
@@ -95,21 +111,20 @@ class Network(Result):
     @property
     def links_before(self) -> np.ndarray:
         """The links that were present when each node arrived."""
-        return self.link_counts[0]
+        before, _ = self.link_counts
+        return before
 
     @property
     def active(self) -> np.ndarray:
         """Which nodes have not been removed."""
-        return (
-            np.ones(self.n, bool)
-            if self.removed_at is None
-            else self.removed_at[: self.n] >= self.n
-        )
+        if self.removed_at is None:
+            return np.ones(self.n, bool)
+        return self.removed_at[: self.n] >= self.n
 
     @property
     def active_age(self) -> np.ndarray:
         """Each active node's age counting from 1, and 0 for a removed one."""
-        return np.arange(self.n, 0, -1) * self.active
+        return np.where(self.active, np.arange(self.n, 0, -1), 0)
 
     def value(self, name: str) -> np.ndarray:
         """One column of `nodes`, as an array."""
@@ -138,34 +153,45 @@ class Network(Result):
         """The network as it stood at `t` nodes."""
         t = whole_number("t", t, 1, self.n)
         before, after = self.link_counts
-        values = {name: own[:t] for name, own in self.values.items()}
+        values = {name: column[:t] for name, column in self.values.items()}
         edges = self.edges[: after[t - 1]]
         if edges.max(initial=0) >= t:
             raise ValueError(f"t = {t} is inside the start graph. Use a larger t.")
         return replace(self, n=t, edges=edges, values=values, timing=(before[:t], after[:t]))
 
-    def history(self, nodes: Any, points: int = 200) -> "pd.DataFrame":
+    def history(self, nodes: ArrayLike, points: int = 200) -> "pd.DataFrame":
         """Each chosen `node`'s `degree`, or indegree if links have a direction, at sizes `t`."""
         import pandas as pd
 
-        ends, tables = self.edges[:, 1:] if self.directed else self.edges, []
+        counted_ends = self.edges[:, 1:] if self.directed else self.edges
+        _, links_after = self.link_counts
+        tables = []
         for node in np.atleast_1d(nodes).tolist():
             node = whole_number("a node's number", node, 0, self.n - 1)
             t = np.unique(np.geomspace(node + 1, self.n, points).round().astype(int))
-            degree = np.searchsorted(np.nonzero(ends == node)[0], self.link_counts[1][t - 1])
+            its_links, _ = np.nonzero(counted_ends == node)
+            degree = np.searchsorted(its_links, links_after[t - 1])
             tables.append(pd.DataFrame({"node": node, "t": t, "degree": degree}))
         return pd.concat(tables, ignore_index=True)
 
+    # `io` is imported only at the call, since its `as_network` makes instances of this class.
+
     def to_networkx(self) -> Any:
         """A networkx graph with the nodes' values. It is a multigraph where links can repeat."""
+        from .io import exports
+
         return exports.to_networkx(self)
 
     def to_igraph(self) -> Any:
         """An igraph graph with the nodes' values."""
+        from .io import exports
+
         return exports.to_igraph(self)
 
-    def to_scipy(self) -> Any:
+    def to_scipy(self) -> "csr_array":
         """The adjacency matrix as a CSR array of link counts, symmetric for an undirected model."""
+        from .io import exports
+
         return exports.to_scipy(self)
 
     def write(self, path: str | PathLike[str], nodes: str | PathLike[str] | None = None) -> None:
@@ -174,20 +200,27 @@ class Network(Result):
         The name's ending gives the format: .csv, .tsv, .txt, any of those with .gz, or .parquet.
         A file is written whole or not at all, and never over one that the network was read from.
         """
-        exports.write(self, path, nodes, self.origin.paths if self.origin else ())
+        from .io import exports
 
-    def plot(self, ax: Any = None) -> Any:
+        inputs = self.origin.paths if self.origin else ()
+        exports.write(self, path, nodes, inputs)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the ccdf of the degrees on log-log axes, and return the axes."""
-        ax = ax or new_axes()
-        names = ("indegree", "outdegree") if self.directed else ("degree",)
-        for name, colour in zip(names, COLOURS, strict=False):
-            plot_ccdf(ax, getattr(self, name), ".", color=colour, label=name)
-        ax.set(xlabel="k", ylabel="P(K ≥ k)", title=plain(self.model or ""))
-        ax.legend()
-        return ax
+        axes: Axes = ax or new_axes()
+        if self.directed:
+            curves = {"indegree": self.indegree, "outdegree": self.outdegree}
+        else:
+            curves = {"degree": self.degree}
+        for (name, degrees), colour in zip(curves.items(), COLOURS, strict=False):
+            plot_ccdf(axes, degrees, ".", color=colour, label=name)
+        axes.set(xlabel="k", ylabel="P(K ≥ k)", title=plain(self.model or ""))
+        axes.legend()
+        return axes
 
     def summary(self) -> str:
         size = f"{self.n:,} nodes, {len(self.edges):,} links"
         if self.model:
             return f"{self.model}: {size}, seed {self.seed}"
-        return f"Observed: {size}\n{indent(str(self.origin or ''), '  ')}".rstrip()
+        how_read = indent(str(self.origin or ""), "  ")
+        return f"Observed: {size}\n{how_read}".rstrip()

@@ -66,5 +66,7 @@ class Origin:
         lines = [str(account) for account in self.inputs]
         lines.append(f"Direction: {self.direction}.")
         lines.append(f"Time: {self.time or 'none'}. Order of arrival: {self.order}.")
-        lines += [f"Left out: {count:,} {what}." for what, count in self.left_out.items() if count]
+        for what, count in self.left_out.items():
+            if count:
+                lines.append(f"Left out: {count:,} {what}.")
         return "\n".join(lines)

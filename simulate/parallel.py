@@ -6,16 +6,26 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ..models import whole_number
 from .machine import cores
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
 MAX_WORKERS = 100_000  # beyond any cluster, so a larger number is a slip
 
-T = TypeVar("T")
-_thread = threading.local()
-_bars: list[Any] = []
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+class _ThisThread(threading.local):
+    stop: threading.Event | None = None  # in a pool's thread, it is set when the pool is left
+
+
+_thread = _ThisThread()
+_displays: "list[Progress]" = []  # the one that is on the terminal, if any
 _default_workers: ContextVar[int | None] = ContextVar("default_workers", default=None)
 
 
@@ -38,12 +48,12 @@ def default_workers(workers: int | None) -> Iterator[None]:
 
 def checkpoint() -> None:
     """Abandon this thread's work if its pool has been left."""
-    if getattr(_thread, "stop", None) and _thread.stop.is_set():
+    if _thread.stop and _thread.stop.is_set():
         raise CancelledError
 
 
 def slices(start: int, stop: int, size: int) -> Iterator[int]:
-    """The ends of successive stretches of work. A kernel can be stopped only between calls."""
+    """The ends of successive stretches of work. A compiled loop stops only between calls."""
     for end in [*range(start + size, stop, size), stop]:
         checkpoint()
         yield end
@@ -53,9 +63,11 @@ def slices(start: int, stop: int, size: int) -> Iterator[int]:
 def threads(workers: int | None = None) -> Iterator[ThreadPoolExecutor]:
     """A pool whose running work is abandoned at its next slice when the block is left."""
     stop = threading.Event()
-    pool = ThreadPoolExecutor(
-        worker_count(workers), initializer=lambda: setattr(_thread, "stop", stop)
-    )
+
+    def join_pool() -> None:
+        _thread.stop = stop
+
+    pool = ThreadPoolExecutor(worker_count(workers), initializer=join_pool)
     try:
         yield pool
     finally:
@@ -73,22 +85,28 @@ def progress(description: str, total: int | None) -> Iterator[Callable[[int], No
     from rich.progress import Progress
 
     with ExitStack() as stack:
-        if not _bars:  # nested work shares the one display
-            bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            _bars.append(stack.enter_context(bar))
-            stack.callback(_bars.pop)
-        task = _bars[0].add_task(description, total=total)
-        stack.callback(_bars[0].remove_task, task)
-        yield lambda steps: _bars[0].advance(task, steps)
+        if not _displays:  # nested work shares the one display
+            first = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            _displays.append(stack.enter_context(first))
+            stack.callback(_displays.pop)
+        display = _displays[0]
+        task = display.add_task(description, total=total)
+        stack.callback(display.remove_task, task)
+        yield lambda steps: display.advance(task, steps)
 
 
 def run_all(
-    work: Callable[[Any], T], items: Iterable[Any], description: str, workers: int | None = None
-) -> list[T]:
+    work: Callable[[Item], Outcome],
+    items: Iterable[Item],
+    description: str,
+    workers: int | None = None,
+) -> list[Outcome]:
     """`work` on each item, in order. With one worker it stays on this thread."""
-    items, results = list(items), []
+    items = list(items)
+    outcomes = []
     with threads(workers) as pool, progress(description, len(items)) as advance:
-        for result in (map if workers == 1 else pool.map)(work, items):
-            results.append(result)
+        finished = map(work, items) if workers == 1 else pool.map(work, items)
+        for outcome in finished:
+            outcomes.append(outcome)
             advance(1)
-    return results
+    return outcomes

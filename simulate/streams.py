@@ -1,5 +1,9 @@
-"""Random streams. Each depends only on the seed, the replicate's number and its purpose."""
+"""Random streams. Each depends only on the seed, and on its purpose or its law's name.
 
+So with one seed, two models meet the same nodes, and a change to one kind of draw moves no other.
+"""
+
+from collections.abc import Collection
 from enum import IntEnum
 from typing import Any
 
@@ -7,29 +11,37 @@ import numpy as np
 
 from ..models import whole_number
 
-# Raise this whenever a seed would give another network, so that stores are not mixed.
-STREAM_VERSION = 1
-
 Seed = int | np.random.SeedSequence
 
 
 class Purpose(IntEnum):
-    """What a stream is for. With one seed, two models meet the same nodes."""
+    """What a stream is for, if not for a law. Seeded networks depend on these numbers."""
 
-    FIRST_LAW = 0
-    SECOND_LAW = 1
-    SCHEDULE = 2
+    ROLES = 0  # whether each newcomer is a source or a target, in a model that has no laws
+    FIRST_LAW = 0  # the stream of law_generator(seed, "quality")
+    SCHEDULE = 2  # when nodes arrive or are removed
     TARGETS = 3
     SOURCES = 4
     RANKER = 5
-    LINKS = 6
+
+
+# A law's stream is keyed by the letters of its name, under this number. The names below are the
+# exceptions: seeded networks depend on their numbers.
+_BY_NAME = 255
+_NUMBERS = {"alpha": 0, "eta": 0, "fitness": 0, "quality": 0, "zeta": 0, "beta": 1, "links": 6}
+_NUMBERS_BESIDE = {("eta", "zeta"): 1, ("quality", "links"): 1}  # where the model has both laws
+
+_LAST_CHILD = 2**32 - 1  # streams count down from here, clear of the children that a user spawns
+_DEFAULT_POOL_SIZE = 4  # of a SeedSequence
 
 
 def seed_of(rng: Any) -> Seed:
     """A seed that repeats the run, from anything that SPEC 7 allows for `rng`."""
     if isinstance(rng, np.random.SeedSequence):
-        plain = isinstance(rng.entropy, int) and not rng.spawn_key and rng.pool_size == 4
-        return int(rng.entropy) if plain else rng  # pyright: ignore[reportArgumentType]
+        is_plain = not rng.spawn_key and rng.pool_size == _DEFAULT_POOL_SIZE
+        if is_plain and isinstance(rng.entropy, int):
+            return int(rng.entropy)
+        return rng
     if rng is None or isinstance(rng, np.random.Generator | np.random.BitGenerator):
         return int(np.random.default_rng(rng).integers(2**63))
     if isinstance(rng, np.random.RandomState):
@@ -42,26 +54,77 @@ def seed_of(rng: Any) -> Seed:
 def replicate_seed(rng: Any, replicate: int) -> np.random.SeedSequence:
     """The seed of one replicate of a sweep or a comparison, to grow that network again.
 
+    Parameters
+    ----------
+    rng : int or SeedSequence
+        The seed of the sweep or the comparison.
+    replicate : int
+        The replicate's number, from 0.
+
     Examples
     --------
     >>> from netgrowth import simulate
     >>> simulate.grow("additive(eta=1)", 100, rng=simulate.replicate_seed(1, 7)).n
     100
     """
-    seed = seed_of(rng)
-    entropy, key = (seed, ()) if isinstance(seed, int) else (seed.entropy, seed.spawn_key)
-    return np.random.SeedSequence(entropy, spawn_key=(*key, int(replicate)))
-
-
-def _branch(seed: Seed, purpose: Purpose) -> np.random.SeedSequence:
-    return replicate_seed(seed, 2**32 - 1 - purpose)  # clear of the children that a user spawns
+    return _child(seed_of(rng), int(replicate))
 
 
 def generator(seed: Seed, purpose: Purpose) -> np.random.Generator:
     """A NumPy generator for one purpose."""
-    return np.random.Generator(np.random.SFC64(_branch(seed, purpose)))
+    return _generator(_stream(seed, purpose))
 
 
-def kernel_state(seed: Seed, purpose: Purpose) -> np.uint64:
-    """The starting state of a kernel's own generator."""
-    return _branch(seed, purpose).generate_state(1, np.uint64)[0]
+def loop_state(seed: Seed, purpose: Purpose) -> np.uint64:
+    """The starting state of a compiled loop's own generator, for one purpose."""
+    return np.uint64(_stream(seed, purpose).generate_state(1, np.uint64)[0])
+
+
+def law_generator(seed: Seed, name: str, beside: Collection[str] = ()) -> np.random.Generator:
+    """A NumPy generator for the nodes' values of one law.
+
+    Parameters
+    ----------
+    seed : int or SeedSequence
+    name : str
+        The law's name in its model. A new name has a stream that nothing else uses.
+    beside : collection of str, optional
+        The names of the model's laws, in any order. The built-in names for a fitness share a
+        stream, so that two models meet the same nodes. This keeps them apart within one model.
+
+    Examples
+    --------
+    >>> from netgrowth import simulate
+    >>> first = simulate.law_generator(1, "charm").random()
+    >>> first == simulate.law_generator(1, "charm", beside=["wit", "eta"]).random()
+    True
+    """
+    number = _law_number(name, beside)
+    # Of two laws with one number, the first in the alphabet keeps it.
+    is_taken = any(
+        other < name and _law_number(other, (name, *beside)) == number for other in beside
+    )
+    if number is None or is_taken:
+        return _generator(_stream(seed, _BY_NAME, *name.encode()))
+    return _generator(_stream(seed, number))
+
+
+def _law_number(name: str, beside: Collection[str]) -> int | None:
+    for other in beside:
+        if (name, other) in _NUMBERS_BESIDE:
+            return _NUMBERS_BESIDE[name, other]
+    return _NUMBERS.get(name)
+
+
+def _stream(seed: Seed, number: int, *letters: int) -> np.random.SeedSequence:
+    return _child(seed_of(seed), _LAST_CHILD - number, *letters)
+
+
+def _child(seed: Seed, *key: int) -> np.random.SeedSequence:
+    if isinstance(seed, int):
+        return np.random.SeedSequence(seed, spawn_key=key)
+    return np.random.SeedSequence(seed.entropy, spawn_key=(*seed.spawn_key, *key))
+
+
+def _generator(stream: np.random.SeedSequence) -> np.random.Generator:
+    return np.random.Generator(np.random.SFC64(stream))

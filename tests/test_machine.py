@@ -52,10 +52,10 @@ def test_the_default_workers_heed_a_quota(monkeypatch):
     assert parallel.worker_count(None) == 37
 
 
-KERNEL = """
-from netgrowth.simulate.kernels.compiler import kernel
+LOOP = """
+from netgrowth.simulate.compiled.compiler import loop
 
-@kernel
+@loop
 def double(x):
     return 2 * x
 
@@ -64,9 +64,9 @@ print(double(21), sum(double.stats.cache_hits.values()))
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))\n"
 
 
-def test_a_kernel_runs_when_its_cache_cannot_be_written(tmp_path):
+def test_a_loop_runs_when_its_cache_cannot_be_written(tmp_path):
     pytest.importorskip("resource")
-    (tmp_path / "loops.py").write_text(KERNEL)
+    (tmp_path / "loops.py").write_text(LOOP)
 
     def answer_and_cache_hits(preamble=""):
         command = [sys.executable, "-B", "-c", preamble + "import loops"]

@@ -182,9 +182,7 @@ def test_the_first_link_after_each_rebuild_replays(ranker, removal):
     for t in range(102, network.n, 2):
         start, active = network.links_before[t], active_before(network, t)
         k = np.bincount(network.edges[:start, 1], minlength=t)[active]
-        score = (
-            k if ranker == "indegree" else simulate.scoring.rescaled_scores(k, model.ranker.window)
-        )
+        score = k if ranker == "indegree" else simulate.rescaled_scores(k, model.ranker.window)
         _, tie, sizes = np.unique(-score, return_inverse=True, return_counts=True)
         sums = np.append(0, np.cumsum(np.arange(1.0, len(k) + 1) ** -1.2))[
             np.append(0, sizes.cumsum())

@@ -16,7 +16,7 @@ from scipy import stats
 
 from netgrowth import models, simulate
 from netgrowth.cli import main
-from netgrowth.simulate.sweeps import store
+from netgrowth.simulate.sweeps import running
 
 MODEL, VARY = "ranking(1, 0.7)", {"alpha": [0.5, 1], "ranker": ["indegree", "random"]}
 FIXTURE = Path(__file__).parent / "data" / "store-v1.db"
@@ -113,10 +113,10 @@ def test_a_version_1_store_opens_and_its_seeds_still_give_its_rows(tmp_path, mon
     path = shutil.copy(FIXTURE, tmp_path)
     kept = simulate.read_store(path)
     assert (len(kept), kept.attrs["seed"], kept.attrs["n"]) == (16, 1, 300)
-    # If this fails, seeds give other networks: raise STREAM_VERSION.
-    if kept.attrs["streams"] == store.STREAM_VERSION:
+    # If this fails, seeds give other networks: raise the sampler's stream_version.
+    if kept.attrs["streams"] == running.stream_version(models.parse(MODEL)):
         pd.testing.assert_frame_equal(kept.drop(columns="model"), run())
-    monkeypatch.setattr(store, "STREAM_VERSION", 99)
+    monkeypatch.setattr(running, "stream_version", lambda model: 99)
     assert len(simulate.read_store(path)) == 16
     with pytest.raises(ValueError, match="cannot be extended"):
         run(store=path)

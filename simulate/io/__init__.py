@@ -1,8 +1,10 @@
 """Files and other libraries' graphs, in and out."""
 
-from .exports import check_table_names, optional, write_tables
+from . import exports as exports
+from .extras import optional
 from .files import STORE_MARK, FileName, check_outputs, is_store, located, replacing
 from .imports import GraphParts, as_network, graph_parts
+from .tables import check_table_names, write_tables
 
 __all__ = [
     "STORE_MARK",

@@ -22,7 +22,8 @@ def is_store(path: Path) -> bool:
         return False
     # SQLite must do the reading: closing a file any other way drops this process's locks on it.
     try:
-        with closing(sqlite3.connect(f"{located(path).as_uri()}?immutable=1", uri=True)) as file:
+        address = f"{located(path).as_uri()}?immutable=1"
+        with closing(sqlite3.connect(address, uri=True)) as file:
             file.execute("PRAGMA writable_schema = ON")  # accept a file that is half written
             return file.execute("PRAGMA application_id").fetchone()[0] == STORE_MARK
     except sqlite3.DatabaseError:
@@ -30,8 +31,11 @@ def is_store(path: Path) -> bool:
 
 
 def _same_file(first: FileName, second: FileName) -> bool:
-    first, second = located(first), located(second)
-    return first.samefile(second) if first.exists() and second.exists() else first == second
+    first = located(first)
+    second = located(second)
+    if first.exists() and second.exists():
+        return first.samefile(second)  # this sees through hard links too
+    return first == second
 
 
 def check_outputs(
@@ -54,7 +58,7 @@ def check_outputs(
                 )
         if any(_same_file(output, path) for path in checked):
             raise ValueError(f"Two outputs cannot both go to {output}. Give two names.")
-        _new_draft(output).unlink()
+        _new_draft(output).unlink()  # the surest test that the folder can be written
         checked.append(output)
 
 
@@ -67,6 +71,7 @@ def _check_replaceable(path: FileName) -> None:
 
 
 def _new_draft(path: FileName) -> Path:
+    """Create a *draft*: an empty hidden file beside `path`, to be renamed once it is whole."""
     _check_replaceable(path)
     target = located(path)
     draft = target.with_name(f".{secrets.token_hex(4)}-{target.name}")

@@ -1,179 +1,196 @@
-"""The sampler of the ranking model."""
+"""The sampler of the ranking model. See `compiled.ranking` for its steps."""
 
 import math
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...models import Custom, Indegree, Promoted, Random, Ranking, Rescaled
-from ..growth import Plan, draw_values, mean_links, require_memory, sampler
+from ...models import Ranking
+from ..machine import require_memory
 from ..network import Network
 from ..parallel import slices
-from ..scoring import Scorer, SoFar, ask, base_of
-from ..streams import Purpose, Seed, generator, kernel_state
-from .openings import lay_links, own_links, ring, waits
+from ..rankers import EVERY_STEP_UNTIL, Scorer, Scoring, SoFar, new_board, scoring_of, write_order
+from ..streams import Purpose
+from .contract import Plan, register_sampler
+from .openings import TARGETS, Opening, ring, rounded_up
+from .schedules import lay_links, waits, wanted_links
+from .values import draw_values, mean_links
 
-EVERY_STEP_UNTIL = 100
+if TYPE_CHECKING:
+    from ..compiled.ranking import Board, Growth, Ladder
+
+_BYTES_PER_NODE = 170  # its entries in the board, the index, the tree and the two ladders
+_BYTES_PER_LINK = 12.0  # its two ends, and a working copy of its source
+
 _NEVER = 2**62
+_LARGEST_CACHED_LADDER = 100_000  # places. A sweep reuses them, but large ones would hold memory.
+
+# A call of the loop is kept short enough for Ctrl-C.
+_DRAWS_PER_CALL = 500_000
+_SCORES_PER_DRAW = 20  # rescoring this many nodes takes about as long as one draw
+_USUAL_REFRESH = 10  # with rarer rebuilds, the links' windows overlap and fewer are rescored
 
 
-def _place_ladder(alpha: float, n: int) -> Any:
+@register_sampler(Ranking, stream_version=1)
+def grow_ranking(model: Ranking, plan: Plan) -> Network:
+    """Settle the qualities, the removals and the outdegrees, and then draw the targets."""
+    n = plan.n
+    links = mean_links(model, plan)
+    scoring = scoring_of(model.ranker, n, plan.link_seed)
+    scoring.check_size(links)
+    require_memory(n, n * (_BYTES_PER_NODE + _BYTES_PER_LINK * links))
+    from ..compiled.ranking import Growth
+
+    opening = ring(plan, rounded_up(links), least_n=rounded_up(links) + 1)
+    values = draw_values(model, plan)
+    removed_at = _removal_times(model, plan, opening.nodes)
+    removals = _in_order(removed_at, n)
+    counts = np.minimum(wanted_links(model, plan, opening, values), removals.active)
+    ends, starts = lay_links(opening, n, counts[opening.nodes :])
+
+    qualities_change = removed_at is not None or bool(model.ageing)
+    growth = Growth(
+        beta=float(model.beta),
+        every_step_until=EVERY_STEP_UNTIL,
+        refresh=model.refresh,
+        starts=starts,
+        removed=removals.nodes,
+        removed_at=np.append(removals.times, _NEVER),
+        planted=np.array([qualities_change]),
+        targets=ends[TARGETS],
+    )
+    slow_path = None
+    if scoring.fast_path() is None:
+        slow_path = _SlowPath(scoring, ends.T, starts, removed_at)
+    _draw_targets(model, plan, opening, growth, values["quality"], scoring, slow_path)
+
+    scorer = Scorer(model.ranker, n, slow_path.final_scores() if slow_path else None)
+    return opening.grown(model, plan, ends, values, removed_at=removed_at, scorer=scorer)
+
+
+def _removal_times(model: Ranking, plan: Plan, first: int) -> np.ndarray | None:
+    """For each node, the number of nodes that have arrived when it is removed."""
+    in_start = plan.start.removed_at if plan.start else None
+    if not model.removal and in_start is None:
+        return None
+    if model.removal:
+        at_risk_from = np.maximum(np.arange(1, plan.n + 1), first)
+        times = at_risk_from + waits(plan.generator(Purpose.SCHEDULE), plan.n, model.removal)
+    else:
+        times = np.full(plan.n, np.inf)
+    if in_start is not None:
+        already_removed = in_start[:first] < first
+        times[:first] = np.where(already_removed, in_start[:first], times[:first])
+    return times
+
+
+class _Removals(NamedTuple):
+    """The removals that happen during growth, in order of time and then of node."""
+
+    nodes: np.ndarray
+    times: np.ndarray
+    active: np.ndarray  # by newcomer: the nodes that it can link to
+
+
+def _in_order(removed_at: np.ndarray | None, n: int) -> _Removals:
+    if removed_at is None:
+        return _Removals(np.zeros(0, np.int64), np.zeros(0, np.int64), np.arange(n))
+    nodes = np.flatnonzero(removed_at < n)
+    keys = removed_at[nodes].astype(np.int64) * n + nodes  # one sort then orders by both
+    times, nodes = np.divmod(np.sort(keys), n)
+    removed_so_far = np.bincount(times, minlength=n).cumsum()
+    return _Removals(nodes, times, np.arange(n) - removed_so_far)
+
+
+class _SlowPath:
+    """Shows the growing network to a ranker that has no fast path, and takes its scores."""
+
+    def __init__(
+        self, scoring: Scoring, edges: np.ndarray, starts: np.ndarray, removed_at: np.ndarray | None
+    ) -> None:
+        self._scoring = scoring
+        self._edges = edges
+        self._starts = starts
+        self._removed_at = removed_at
+        self._indegree = np.zeros(scoring.n, int)
+        self._counted = 0  # the links that the indegree includes
+
+    def rank(self, board: "Board", t: int) -> None:
+        """Write the order for the step at `t` nodes, whose removals come first."""
+        so_far = self._so_far(t, last_removal=t)
+        write_order(board, np.flatnonzero(so_far.active), self._scoring.scores(so_far))
+
+    def final_scores(self) -> np.ndarray:
+        """The scores after the last step."""
+        n = self._scoring.n
+        return self._scoring.scores(self._so_far(n, last_removal=n - 1))
+
+    def _so_far(self, t: int, last_removal: int) -> SoFar:
+        links = self._starts[t]
+        np.add.at(self._indegree, self._edges[self._counted : links, TARGETS], 1)
+        self._counted = links
+        if self._removed_at is None:
+            active = np.ones(t, bool)
+        else:
+            active = self._removed_at[:t] > last_removal
+        return SoFar(t, self._edges[:links], self._indegree[:t].copy(), active)
+
+
+def _draw_targets(
+    model: Ranking,
+    plan: Plan,
+    opening: Opening,
+    growth: "Growth",
+    quality: np.ndarray,
+    scoring: Scoring,
+    slow_path: _SlowPath | None,
+) -> None:
+    """Set up what the loop draws from, and run it until `growth.targets` is filled in."""
+    from ..compiled import ranking as loops
+    from ..compiled.tree import new_tree, plant
+
+    n = plan.n
+    quality = np.broadcast_to(quality, n).copy()
+    ageing = model.ageing.at(np.arange(n), "ageing") if model.ageing else np.zeros(0)
+    tree = new_tree(quality, ageing)
+    if growth.planted[0]:
+        plant(tuple(tree), opening.nodes)
+    by_quality = loops.new_ladder(np.append(0, quality.cumsum()))
+    make_ladder = _cached_place_ladder if n <= _LARGEST_CACHED_LADDER else _place_ladder
+    by_place = make_ladder(float(model.alpha), n)
+
+    demand = float(model.beta) if model.alpha else 0.0  # at α = 0 all places are alike
+    board, index = new_board(scoring, plan.loop_state(Purpose.TARGETS), demand)
+    # A start may repeat links, so an indegree can exceed n.
+    board = board._replace(at_least=np.zeros(n + opening.links + 2, np.int32))
+    state = board.state[0]
+    state["t"] = opening.nodes
+
+    fields = [tuple(part) for part in (growth, board, index, tree, by_place, by_quality)]
+    steps_per_call = _steps_per_call(mean_links(model, plan), index.window, model.refresh)
+    for stop in slices(opening.nodes, n, steps_per_call):
+        while (t := int(state["t"])) < stop:
+            if slow_path and loops.is_due(t, EVERY_STEP_UNTIL, model.refresh, state["epoch"]):
+                slow_path.rank(board, t)
+            loops.add_nodes(*fields, stop=stop)
+
+
+def _steps_per_call(links: float, window: int, refresh: int) -> int:
+    rescored_per_link = min(window, window * _USUAL_REFRESH // refresh + 1)
+    draws = math.ceil(links + 0.1)  # at least one, even where no links are made
+    cost_of_step = draws * (1 + rescored_per_link // _SCORES_PER_DRAW)
+    return max(_DRAWS_PER_CALL // cost_of_step, 1)
+
+
+def _place_ladder(alpha: float, n: int) -> "Ladder":
+    """The weights place^−α of n places, from which to draw one."""
     from ..compiled.ranking import new_ladder
 
     # Sums from the bottom up stay accurate when the top places are left out.
-    tails = np.cumsum(np.arange(n, 0, -1.0) ** -alpha)[::-1]
-    return new_ladder(np.append(-tails, 0))
+    from_the_bottom = np.arange(n, 0, -1.0) ** -alpha
+    at_or_below = np.cumsum(from_the_bottom)[::-1]
+    return new_ladder(np.append(-at_or_below, 0))
 
 
-_small_place_ladder = lru_cache(maxsize=32)(_place_ladder)
-
-
-def _removals(model: Ranking, plan: Plan, first: int) -> np.ndarray | None:
-    """For each node, the number of nodes that have arrived when it is removed."""
-    earlier = plan.start.removed_at if plan.start else None
-    if not model.removal and earlier is None:
-        return None
-    rng, when = generator(plan.link_seed, Purpose.SCHEDULE), np.full(plan.n, np.inf)
-    if model.removal:
-        when = np.maximum(np.arange(1, plan.n + 1), first) + waits(rng, plan.n, model.removal)
-    if earlier is not None:
-        when[:first] = np.where(earlier[:first] < first, earlier[:first], when[:first])
-    return when
-
-
-class _UserRanker:
-    """Calls the user's function, and writes its order on the board."""
-
-    def __init__(
-        self, ranker: Custom, edges: np.ndarray, removed_at: Any, n: int, seed: Seed
-    ) -> None:
-        self.ranker, self.edges, self.removed_at = ranker, edges, removed_at
-        self.function = ranker.fresh()
-        self.rng, self.indegree, self.counted = generator(seed, Purpose.RANKER), np.zeros(n, int), 0
-
-    def scores(self, t: int, links: int, removals_until: int) -> tuple[np.ndarray, np.ndarray]:
-        np.add.at(self.indegree, self.edges[self.counted : links, 1], 1)
-        self.counted = links
-        active = (
-            np.ones(t, bool) if self.removed_at is None else self.removed_at[:t] > removals_until
-        )
-        so_far = SoFar(t, self.edges[:links], self.indegree[:t].copy(), active)
-        return ask(self.function, so_far, self.rng, self.ranker), active
-
-    def rank(self, board: Any, t: int, links: int) -> None:
-        scores, active = self.scores(t, links, t)
-        nodes = np.flatnonzero(active)
-        scores = scores[nodes]
-        rising = np.argsort(scores)
-        steps = np.append(True, scores[rising[1:]] != scores[rising[:-1]])[: len(nodes)]
-        levels, starts = np.cumsum(steps) - 1, np.flatnonzero(steps)
-        board.level[nodes[rising]] = levels
-        # Ties go in order of arrival, since the order that argsort leaves depends on the processor.
-        board.order[: len(nodes)] = np.sort((len(starts) - levels) << 32 | nodes[rising])
-        board.at_least[: len(starts) + 1] = np.append(len(nodes) - starts, 0)
-        board.state[0]["ranked"] = len(nodes)
-
-
-def new_board(ranker: Any, n: int, random: Any, demand: float = 1) -> tuple[Any, Any]:
-    """The kernels' board and index for a ranker. `demand` is the share of links that use it."""
-    from ..compiled import board, rescaled
-
-    kinds = {
-        Indegree: board.INDEGREE,
-        Random: board.TIED,
-        Rescaled: board.RESCALED,
-        Custom: board.GIVEN,
-    }
-    base = base_of(ranker)
-    kind = next(kind for known, kind in kinds.items() if isinstance(base, known))
-    kind = board.TIED if not demand and kind != board.GIVEN else kind
-    promotion = (ranker.count, ranker.top) if isinstance(ranker, Promoted) else ()
-    size: Any = (n, base.window_for(n), demand) if kind == board.RESCALED else (1, 1)
-    return board.new_board(kind, n, random, *promotion), rescaled.new_index(*size)
-
-
-def tied_places(
-    model: Ranking, targets: np.ndarray, starts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each link of a given network, the places lo and hi between which its target was tied.
-
-    Second is whether, at each step, a tie among the top places spans a factor of two.
-    """
-    from ..compiled.ranking import replay
-
-    n, ties = len(starts) - 1, np.empty((2, len(targets)), np.int32)
-    board, index = new_board(model.ranker, n, 0)
-    board.state[0]["t"], blurred = 1, np.zeros(n, bool)
-    for stop in slices(1, n, 1 + 2_000_000 // (50 + index.window)):
-        replay(
-            (tuple(board), tuple(index)),
-            (EVERY_STEP_UNTIL, model.refresh),
-            targets,
-            starts,
-            ties,
-            blurred,
-            stop,
-        )
-    return ties, blurred
-
-
-@sampler.register
-def _grow(model: Ranking, plan: Plan) -> Network:
-    n, seed, links = plan.n, plan.link_seed, mean_links(model, plan)
-    if isinstance(base_of(model.ranker), Rescaled) and links * float(n) ** 2 >= 2**52:
-        raise ValueError(
-            f"The rescaled ranker is limited to n = {math.sqrt(2**52 / links):.2g} at {links:g} "
-            "links, where its sums of squares stay exact. Use a smaller n."
-        )
-    require_memory(n, n * (170 + 12.0 * links))
-    from ..compiled import ranking as kernels
-    from ..compiled.tree import new_tree, plant
-
-    opening, values = (
-        ring(plan, math.ceil(links - 1e-9), math.ceil(links - 1e-9) + 1),
-        draw_values(model, plan),
-    )
-    first = opening.nodes
-    quality = np.broadcast_to(values["quality"], n).copy()
-    removed_at = _removals(model, plan, first)
-    active, removed, when = np.arange(n), np.zeros(0, np.int64), np.zeros(0, np.int64)
-    if removed_at is not None:
-        removed = np.flatnonzero(removed_at < n)
-        when, removed = np.divmod(np.sort(removed_at[removed].astype(np.int64) * n + removed), n)
-        active -= np.bincount(when, minlength=n).cumsum()
-    ends, starts = lay_links(
-        opening, n, np.minimum(own_links(model, plan, opening, values), active)[first:]
-    )
-
-    ageing = model.ageing.at(np.arange(n), "ageing") if model.ageing else np.zeros(0)
-    tree, planted = (
-        new_tree(quality, ageing),
-        np.array([removed_at is not None or bool(model.ageing)]),
-    )
-    if planted[0]:
-        plant(tuple(tree), first)
-    demand = float(model.beta) if model.alpha else 0.0
-    board, index = new_board(model.ranker, n, kernel_state(seed, Purpose.TARGETS), demand)
-    board = board._replace(
-        at_least=np.zeros(n + opening.ends.shape[1] + 2, np.int32)
-    )  # for repeats
-    by_place = (_small_place_ladder if n <= 100_000 else _place_ladder)(float(model.alpha), n)
-    by_quality = kernels.new_ladder(np.append(0, quality.cumsum()))
-    parts = tuple(map(tuple, (board, index, tree, by_place, by_quality)))
-    history = ends[1], starts, removed, np.append(when, _NEVER), planted
-
-    base, state = base_of(model.ranker), board.state[0]
-    user = _UserRanker(base, ends.T, removed_at, n, seed) if isinstance(base, Custom) else None
-    state["t"], schedule = first, (EVERY_STEP_UNTIL, model.refresh)
-    work = math.ceil(links + 0.1) * (
-        1 + min(index.window, index.window * 10 // model.refresh + 1) // 20
-    )
-    for stop in slices(first, n, max(500_000 // work, 1)):
-        while (t := int(state["t"])) < stop:
-            if user and kernels.due.py_func(t, schedule, state):
-                user.rank(board, t, starts[t])
-            kernels.run(parts, float(model.beta), schedule, history, stop)
-    last = user.scores(n, starts[n], n - 1)[0].copy() if user else None
-    scorer = Scorer(model.ranker, n, last)
-    return opening.grown(model, plan, ends, values, removed_at=removed_at, scorer=scorer)
+_cached_place_ladder = lru_cache(maxsize=32)(_place_ladder)

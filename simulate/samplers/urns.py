@@ -1,19 +1,38 @@
-"""Setting up the urn, which serves every rate that never falls."""
+"""Setting up the urn, which serves every rate that never falls. See `compiled.urn`."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ..parallel import slices
-from .openings import Opening, lay_links
+from .openings import TARGETS, Opening
+from .schedules import lay_links
 
-_NONE, NO_ETA = np.empty(0, np.int64), np.zeros(1)
+UNIT_ZETA = np.ones(1)
+NO_ETA = np.zeros(1)
+_EVENLY = np.empty(0, np.int64)
+
+# A call of the loop is kept short enough for Ctrl-C. The search for repeats makes a draw dearer by
+# about its own cost for each so many links of a step.
+_DRAWS_PER_CALL = 2_000_000
+_LINKS_PER_EXTRA_DRAW = 32
 
 
 class Rates(NamedTuple):
     """A node that has received r links is drawn in proportion to ζ·(r + head) + η.
 
     With a rising `kernel` it is drawn in proportion to ζ·kernel[degree] instead.
+
+    Attributes
+    ----------
+    zeta, eta : ndarray of float
+        By node, or one entry for all.
+    head : int
+        A head start, in links.
+    kernel : ndarray of float
+        By degree, as far as any node can reach.
+    degree : ndarray of int32
+        With a kernel, each node's degree on arrival. The draws add to it.
     """
 
     zeta: np.ndarray
@@ -23,6 +42,29 @@ class Rates(NamedTuple):
     degree: np.ndarray = np.zeros(0, np.int32)
 
 
+def attach(
+    opening: Opening, n: int, counts: np.ndarray, rates: Rates, random: np.uint64
+) -> np.ndarray:
+    """The ends of all the links, where each newcomer links to distinct older nodes by their rates.
+
+    Parameters
+    ----------
+    opening : Opening
+        Its links do not count in r.
+    n : int
+    counts : ndarray of int
+        The links that each newcomer makes. As many older nodes must have a positive rate.
+    rates : Rates
+    random : uint64
+        From ``plan.loop_state(Purpose.TARGETS)``.
+    """
+    ends, starts = lay_links(opening, n, counts)
+    joins = np.append(starts[1:] - opening.links, ends.shape[1])  # each enters after its own links
+    most_links = int(counts.max(initial=1))
+    draw_ends(ends[TARGETS, opening.links :], rates, n, opening.nodes, random, most_links, joins)
+    return ends
+
+
 def draw_ends(
     chosen: np.ndarray,
     rates: Rates,
@@ -30,53 +72,52 @@ def draw_ends(
     present: int,
     random: np.uint64,
     links: int = 1,
-    joins: np.ndarray = _NONE,
+    joins: np.ndarray = _EVENLY,
 ) -> None:
     """Draw one end of each link into `chosen`, starting with `present` nodes.
 
-    Node t enters before link `joins[t]`, or else each enters after its own `links` links.
+    Node t enters before link `joins[t]`, or else each enters after its own `links` links. If
+    `links` is above 1, the nodes drawn between two entries are distinct, and at most that many.
     """
-    from ..compiled import urn as kernels
+    from ..compiled import urn as loops
 
-    zeta, head, eta, kernel, degree = rates
-    if (
-        len(zeta) == len(eta) == 1
-        and zeta[0]
-        and float(eta[0]) / float(zeta[0]) in range(1, links + 2)
-    ):
-        head, eta = head + round(eta[0] / zeta[0]), NO_ETA  # the same rates, in a quicker form
-    state = np.zeros(1, kernels.STATE)
+    state = np.zeros(1, loops.STATE)
     start = state[0]
-    start["random"], start["nodes"], start["slots"] = random, present, -1
-    start["joins"] = joins[present] if len(joins) else links
-    urn = kernels.Urn(
-        eta,
-        zeta,
-        head,
-        kernel,
-        degree,
-        np.inf if len(kernel) else float(max(zeta.max(), eta.max())),
-        eta is NO_ETA and not len(kernel),
-        n,
-        joins,
-        links,
-        chosen,
+    start["random"] = random
+    start["nodes"] = present
+    start["used"] = loops.STALE
+    start["next_join"] = joins[present] if len(joins) else links
+
+    zeta, head, eta, kernel, degree = _quickest_form(rates, links)
+    tokens = n * max(head, 1) + len(chosen)
+    urn = loops.Urn(
+        eta=eta,
+        zeta=zeta,
+        head=head,
+        kernel=kernel,
+        degree=degree,
+        widest=np.inf if len(kernel) else float(max(zeta.max(), eta.max())),
+        packable=eta is NO_ETA and not len(kernel),
+        n=n,
+        joins=joins,
+        links=links,
+        chosen=chosen,
         received=np.zeros(n, np.int32),
-        slots=np.empty(3 * (n * max(head, 1) + len(chosen) + kernels.SPARE_SLOTS), np.uint64),
-        pool=np.empty(kernels.POOL, np.uint64),
-        heavy=np.empty(links - 1, kernels.HEAVY),
+        slots=np.empty(loops.SLOTS_PER_TOKEN * (tokens + loops.SPARE_SLOTS), np.uint64),
+        pool=np.empty(loops.POOL_SIZE, np.uint64),
+        heavy=np.empty(links - 1, loops.HEAVY),
         state=state,
     )
-    for stop in slices(0, len(chosen), max(2_000_000 // (1 + links // 32), 1)):
-        kernels.draw(tuple(urn), stop)
+    draws_per_call = max(_DRAWS_PER_CALL // (1 + links // _LINKS_PER_EXTRA_DRAW), 1)
+    for stop in slices(0, len(chosen), draws_per_call):
+        loops.draw(tuple(urn), stop)
 
 
-def attach(
-    opening: Opening, n: int, counts: np.ndarray, rates: Rates, random: np.uint64
-) -> np.ndarray:
-    """Both ends of all the links, where each later node makes its own number of them."""
-    ends, starts = lay_links(opening, n, counts)
-    first, most = opening.ends.shape[1], int(counts.max(initial=1))
-    joins = np.append(starts[1:] - first, ends.shape[1])
-    draw_ends(ends[1, first:], rates, n, opening.nodes, random, most, joins)
-    return ends
+def _quickest_form(rates: Rates, links: int) -> Rates:
+    """The same rates, with an η that is a small multiple of ζ turned into a head start."""
+    all_alike = len(rates.zeta) == len(rates.eta) == 1
+    if all_alike and rates.zeta[0]:
+        multiple = float(rates.eta[0]) / float(rates.zeta[0])
+        if multiple in range(1, links + 2):  # a longer one would take too many slots
+            return rates._replace(head=rates.head + round(multiple), eta=NO_ETA)
+    return rates

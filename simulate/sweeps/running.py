@@ -1,73 +1,27 @@
 """A model over a grid of parameters, with replicates."""
 
-import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from ...models import MAX_NODES, Model, as_model, grid, label, whole_number
+from ...models import MAX_NODES, Model, as_model, grid, whole_number
 from ...models.output import package_version
 from ...models.text import identities, identity
 from .. import parallel
 from ..measures import summary_measures
+from ..samplers import stream_version
 from ..streams import seed_of
-from .batches import Job, describe, schedule, with_digests
-from .store import beside, open_store
+from .batches import run_in_batches
+from .jobs import Job, Measure, describe, with_digests
+from .points import Point, table_of
+from .store import Experiment, Store, open_store
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_ROWS = 100_000_000
-
-
-class FailedPoint(UserWarning):
-    """Some networks of a sweep could not be grown or measured. `__cause__` has the error."""
-
-
-class _Point:
-    """One point of the grid, and what is known of its replicates."""
-
-    def __init__(self, base: Model, n: int, values: dict[str, Any]) -> None:
-        self.labels = {name: label(value) for name, value in values.items()}
-        self.rows: dict[int, dict[str, Any]] = {}
-        self.errors: dict[int, str] = {}
-        self.model, self.n, self.problem = base, n, None
-        try:
-            if "n" in values and "n" not in base.names:
-                self.n = whole_number("n", self.labels["n"], 1, MAX_NODES)
-                values = {name: value for name, value in values.items() if name != "n"}
-            self.model = base.with_values(**values)
-            self.model.require_values()
-        except (ValueError, TypeError) as error:
-            self.problem = error
-
-    def __str__(self) -> str:
-        return ", ".join(f"{name}={value}" for name, value in self.labels.items()) or str(
-            self.model
-        )
-
-    def fail(self, errors: dict[int, str], cause: Exception | None) -> None:
-        if errors and not self.errors:
-            first = next(iter(errors.values()))
-            warning = FailedPoint(f"The point {self} failed. {first}")
-            warning.__cause__ = cause
-            warnings.warn(warning, stacklevel=3)
-        self.errors |= errors
-
-
-def _table(points: list[_Point], replicates: int) -> "pd.DataFrame":
-    import pandas as pd
-
-    keys = pd.DataFrame([point.labels for point in points], index=range(len(points)))
-    keys = keys.loc[keys.index.repeat(replicates)].reset_index(drop=True)
-    keys["replicate"] = keys.index % replicates
-    rows = pd.DataFrame([point.rows.get(r, {}) for point in points for r in range(replicates)])
-    if any(point.errors for point in points):
-        rows = rows.rename(columns={"error": "error_measured"})
-        rows["error"] = [point.errors.get(r) for point in points for r in range(replicates)]
-    return beside(keys, rows)
+MAX_ROWS = 100_000_000  # a longer table would not fit in memory
 
 
 def sweep(
@@ -76,7 +30,7 @@ def sweep(
     vary: Mapping[str, Any] | None = None,
     replicates: int = 10,
     rng: Any = None,
-    measure: Callable[..., Any] | None = None,
+    measure: Measure | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
     store: str | PathLike[str] | None = None,
@@ -120,53 +74,66 @@ def sweep(
     >>> table[["a", "replicate", "mean_degree"]].values.tolist()
     [[1.0, 0.0, 1.998], [1.0, 1.0, 1.998], [9.0, 0.0, 1.998], [9.0, 1.0, 1.998]]
     """
-    base, n, measure = (
-        as_model(model),
-        whole_number("n", n, 1, MAX_NODES),
-        measure or summary_measures,
-    )
+    base = as_model(model)
+    n = whole_number("n", n, 1, MAX_NODES)
+    measure = measure or summary_measures
     workers = parallel.worker_count(workers)
     combinations = grid(vary)
     replicates = whole_number("replicates", replicates, 1, MAX_ROWS // len(combinations))
-    points = [_Point(base, n, values) for values in combinations]
-    if len({tuple(point.labels.values()) for point in points}) < len(points):
-        raise ValueError(
-            "vary lists a value twice, or two with one name. Use models.named on each."
-        )
-    valid = [point for point in points if point.problem is None]
+    points = [Point(base, n, values) for values in combinations]
+    valid = _valid_points(points)
     for point in points:
         if point.problem is not None:
-            if not valid:
-                raise point.problem
             point.fail(dict.fromkeys(range(replicates), describe(point.problem)), point.problem)
 
     with ExitStack() as stack:
-        kept, ids = None, []
+        kept = None
+        point_ids = []
         if store is not None:
-            names = identities(point.model for point in valid)
-            known = [
-                (name, point.n, point.labels) for name, point in zip(names, valid, strict=True)
-            ]
-            kept = stack.enter_context(open_store(store, identity(base), n, identity(measure), rng))
-            ids = kept.register(known)
-            for point, point_id in zip(valid, ids, strict=True):
-                point.rows = kept.finished(point_id, replicates)
+            names = list(identities(point.model for point in valid))
+            experiment = Experiment(identity(base), n, identity(measure), stream_version(base))
+            kept = stack.enter_context(open_store(store, experiment, rng))
+            point_ids = _resume(kept, valid, names, replicates)
+
         seed = kept.seed if kept else seed_of(rng)
         jobs = [Job(point.model, point.n, seed, measure) for point in valid]
         if kept and executor:  # rows must come from the code under whose identity they are kept
             jobs = with_digests(jobs)
-        missing = [[r for r in range(replicates) if r not in point.rows] for point in valid]
+        missing = [point.missing(replicates) for point in valid]
+
         pool = executor or stack.enter_context(parallel.threads(workers))
         advance = stack.enter_context(parallel.progress("Sweeping", sum(map(len, missing))))
-        for index, batch in stack.enter_context(closing(schedule(pool, workers, jobs, missing))):
+        batches = stack.enter_context(closing(run_in_batches(pool, workers, jobs, missing)))
+        for index, batch in batches:
             if kept:
-                kept.add(ids[index], batch.rows)
+                kept.add(point_ids[index], batch.rows)
             valid[index].rows |= batch.rows
             valid[index].fail(batch.errors, batch.cause)
             advance(len(batch.rows) + len(batch.errors))
 
     if not any(point.rows for point in points):
         raise ValueError(f"Every network failed. At {valid[0]}: {valid[0].errors[0]}")
-    table = _table(points, replicates)
+    table = table_of(points, replicates)
     table.attrs = {"model": str(base), "n": n, "seed": seed, "version": package_version()}
     return table
+
+
+def _valid_points(points: list[Point]) -> list[Point]:
+    """The points that have a model. A grid with none, or with a point twice, is refused."""
+    distinct = {tuple(point.labels.values()) for point in points}
+    if len(distinct) < len(points):
+        raise ValueError(
+            "vary lists a value twice, or two with one name. Use models.named on each."
+        )
+    problems = [point.problem for point in points if point.problem is not None]
+    if len(problems) == len(points):
+        raise problems[0]
+    return [point for point in points if point.problem is None]
+
+
+def _resume(store: Store, points: list[Point], names: list[str], replicates: int) -> list[int]:
+    """Give each point the rows that the store has under its model's name. Return their ids."""
+    point_ids = store.register(zip(names, points, strict=True))
+    for point, point_id in zip(points, point_ids, strict=True):
+        point.rows = store.finished(point_id, replicates)
+    return point_ids

@@ -1,0 +1,68 @@
+"""The ranking, rebuilt along a given network as it grew."""
+
+import numpy as np
+
+from ..compiler import loop
+from ..records import Fields
+from .board import Board, State, ties_at, ties_with
+from .buckets import Index
+from .rebuilds import compiled_is_due, rebuild
+
+# Every tie that starts in the top 8 and spans a factor of two includes one of these places.
+_PROBES = (0, 1, 3, 7)
+
+
+@loop
+def note_ties(
+    board_fields: Fields,
+    index_fields: Fields,
+    every_step_until: int,
+    refresh: int,
+    targets: np.ndarray,
+    starts: np.ndarray,
+    ties: np.ndarray,
+    blurred: np.ndarray,
+    stop: int,
+) -> None:
+    """Note the range of places over which each link's target was tied.
+
+    The board is rebuilt by the sampler's own code at the sampler's own steps, so these are the
+    ties that growth would have met. Nothing is drawn.
+
+    Parameters
+    ----------
+    board_fields : Board
+    index_fields : Index
+    every_step_until, refresh : int
+        The ranking is rebuilt at every step up to the first, and then at multiples of the second.
+    targets : ndarray
+        By link.
+    starts : ndarray
+        Node t made links ``starts[t]`` to ``starts[t + 1]``.
+    ties : ndarray
+        Two rows, filled in by link: the tie's first place, and the one after its last.
+    blurred : ndarray of bool
+        Filled in by step: whether a tie runs from one of the top places to twice that place.
+    stop : int
+        The number of nodes to reach.
+    """
+    board = Board(*board_fields)
+    index = Index(*index_fields)
+    state: State = board.state[0]
+    none_removed = starts[:0]
+    for t in range(state.t, stop):
+        if compiled_is_due(t, every_step_until, refresh, state.epoch):
+            rebuild(board, index, t, targets[: starts[t]], none_removed)
+            for place in _PROBES:
+                low, high = ties_at(board, index, min(place, t - 1))
+                blurred[t] |= high >= 2 * (low + 1)
+        else:
+            blurred[t] = blurred[t - 1]
+        for link in range(starts[t], starts[t + 1]):
+            node = targets[link]
+            if node < state.first_new:
+                ties[0, link], ties[1, link] = ties_with(board, index, node)
+            else:  # a newcomer waits alone at the bottom
+                ties[0, link] = node
+                ties[1, link] = node + 1
+    state.t = stop

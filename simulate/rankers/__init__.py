@@ -1,0 +1,20 @@
+"""What the simulator knows of each ranker. `scoring_of` is the one place that tells them apart."""
+
+from .boards import EVERY_STEP_UNTIL, new_board, write_order
+from .contract import FastPath, Scoring
+from .final_scores import Scorer, scores
+from .kinds import rescaled_scores, scoring_of
+from .so_far import SoFar
+
+__all__ = [
+    "EVERY_STEP_UNTIL",
+    "FastPath",
+    "Scorer",
+    "Scoring",
+    "SoFar",
+    "new_board",
+    "rescaled_scores",
+    "scores",
+    "scoring_of",
+    "write_order",
+]
