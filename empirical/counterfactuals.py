@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .. import simulate
-from ..models import label, whole_number
+from ..models import whole_number
 from ..models.output import COLOURS
 from ..simulate import effective_nodes, in_top, run_all
 from .history import History
@@ -91,7 +91,7 @@ def counterfactual(
 def _rankers_by_name(fit: Fit, rankers: Any) -> dict[str, Any]:
     """A user's ranker, or list of them, under the names that the table will show."""
     rankers = [rankers] if isinstance(rankers, str) or callable(rankers) else list(rankers)
-    names = [label(fit.model.with_values(ranker=ranker).ranker) for ranker in rankers]
+    names = [str(fit.model.with_values(ranker=ranker).ranker) for ranker in rankers]
     if len(set(names)) < len(names):
         raise ValueError(f"The rankers {names} need different names. Use models.named.")
     return dict(zip(names, rankers, strict=True))

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..models import Ranking
 from ..models.output import Result, new_axes, stacked
-from ..simulate import Network, Purpose, generator, replicate_seed, run_all
+from ..simulate import Network, law_generator, replicate_seed, run_all
 from .families.ranking import NO_RANKER, Posterior
 from .history import FIRST_STEP, History
 from .inference import Interval
@@ -80,7 +80,7 @@ class Fit(Result):
         seed = replicate_seed(self.seed, replicate)
         quality = self.quality
         if self.posterior is not None:
-            quality = self.posterior.draw(generator(seed, Purpose.FIRST_LAW))
+            quality = self.posterior.draw(law_generator(seed, "quality"))
         model = self.model if ranker is None else self.model.with_values(ranker=ranker)
         return self.history.regrow(model, seed, quality)
 

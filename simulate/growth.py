@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..models import MAX_NODES, Model, as_model, suggest, whole_number
-from .io import as_network
+from .conversion import as_network
 from .network import Network
 from .samplers import LARGEST_VALUE, Plan, sampler_of
 from .streams import seed_of

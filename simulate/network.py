@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from ..models import Model, whole_number
 from ..models.output import COLOURS, Result, new_axes, plain
 from .degrees import plot_ccdf
+from .io import exports
 from .origin import Origin
 from .streams import Seed
 
@@ -174,24 +175,16 @@ class Network(Result):
             tables.append(pd.DataFrame({"node": node, "t": t, "degree": degree}))
         return pd.concat(tables, ignore_index=True)
 
-    # `io` is imported only at the call, since its `as_network` makes instances of this class.
-
     def to_networkx(self) -> Any:
         """A networkx graph with the nodes' values. It is a multigraph where links can repeat."""
-        from .io import exports
-
         return exports.to_networkx(self)
 
     def to_igraph(self) -> Any:
         """An igraph graph with the nodes' values."""
-        from .io import exports
-
         return exports.to_igraph(self)
 
     def to_scipy(self) -> "csr_array":
         """The adjacency matrix as a CSR array of link counts, symmetric for an undirected model."""
-        from .io import exports
-
         return exports.to_scipy(self)
 
     def write(self, path: str | PathLike[str], nodes: str | PathLike[str] | None = None) -> None:
@@ -200,8 +193,6 @@ class Network(Result):
         The name's ending gives the format: .csv, .tsv, .txt, any of those with .gz, or .parquet.
         A file is written whole or not at all, and never over one that the network was read from.
         """
-        from .io import exports
-
         inputs = self.origin.paths if self.origin else ()
         exports.write(self, path, nodes, inputs)
 

@@ -18,7 +18,6 @@ class Purpose(IntEnum):
     """What a stream is for, if not for a law. Seeded networks depend on these numbers."""
 
     ROLES = 0  # whether each newcomer is a source or a target, in a model that has no laws
-    FIRST_LAW = 0  # the stream of law_generator(seed, "quality")
     SCHEDULE = 2  # when nodes arrive or are removed
     TARGETS = 3
     SOURCES = 4

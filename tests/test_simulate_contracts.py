@@ -2,14 +2,14 @@
 
 import itertools
 from dataclasses import dataclass
+from typing import ClassVar
 
 import networkx as nx
 import numpy as np
 import pytest
 
 from netgrowth import models, simulate
-from netgrowth.simulate import rankers, samplers
-from netgrowth.simulate.io import as_network
+from netgrowth.simulate import as_network, rankers, samplers
 from netgrowth.simulate.replay import tied_places
 
 
@@ -20,10 +20,7 @@ class Blind(models.Additive):
     wit: object = "uniform(0, 1)"
     charm: object = "uniform(0, 1)"
 
-    def __post_init__(self):
-        super().__post_init__()
-        self._law("wit")
-        self._law("charm")
+    domains: ClassVar = {**models.Additive.domains, "wit": models.Laws(), "charm": models.Laws()}
 
 
 @samplers.register_sampler(Blind)

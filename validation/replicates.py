@@ -9,8 +9,7 @@ import numpy as np
 
 from .. import simulate
 from ..models import Model
-from ..simulate import Network
-from ..simulate.io import as_network
+from ..simulate import Network, as_network
 
 Generator = Callable[[int, int], Any]  # from a size and a seed to any library's graph
 

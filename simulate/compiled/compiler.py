@@ -18,6 +18,7 @@ from numba.core import caching, event
 Function = TypeVar("Function", bound=Callable[..., object])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_REORDERING = {"reassoc", "contract", "nsz", "arcp"}  # LLVM's fast maths, but heeding NaN and inf
 _CACHE_FAILURES = (OSError, EOFError, pickle.UnpicklingError)  # a full disk, or a file cut short
 
 
@@ -39,6 +40,19 @@ def helper(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A helper in an inner loop, where passing its arrays would cost more than its work."""
     return _compile(function, no_cpython_wrapper=True, forceinline=True)
+
+
+def vector_loop(function: Function) -> Function:
+    """A `loop` whose sums may be reordered, so that they use vector instructions.
+
+    Its last bits depend on the processor, so a sampler must not use it.
+    """
+    return loop(function, fastmath=_REORDERING)
+
+
+def vector_helper(function: Function) -> Function:
+    """A function that is inlined into a `vector_loop`, with the same freedom."""
+    return loop(function, fastmath=_REORDERING, forceinline=True, no_cpython_wrapper=True)
 
 
 def _compile(function: Function, **options: object) -> Function:

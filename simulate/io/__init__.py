@@ -3,14 +3,13 @@
 from . import exports as exports
 from .extras import optional
 from .files import STORE_MARK, FileName, check_outputs, is_store, located, replacing
-from .imports import GraphParts, as_network, graph_parts
+from .imports import GraphParts, graph_parts
 from .tables import check_table_names, write_tables
 
 __all__ = [
     "STORE_MARK",
     "FileName",
     "GraphParts",
-    "as_network",
     "check_outputs",
     "check_table_names",
     "graph_parts",

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from .step_loops import vector_helper, vector_kernel
+from ....simulate.compiled.compiler import vector_helper, vector_loop
 
 WINDOW = 32  # the points on which a node's quality is integrated
 COARSE = 128  # their usual stride in the prior's table
@@ -134,7 +134,7 @@ def _better_window(weight: np.ndarray, start: int, stride: int, is_first: bool) 
     return start, stride
 
 
-@vector_kernel
+@vector_loop
 def integrate(
     share: np.ndarray,
     by_target: np.ndarray,

@@ -4,16 +4,13 @@ The notation is that of `likelihood`. The loops allocate nothing: `Steps` owns t
 """
 
 import math
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ....simulate.compiled.compiler import kernel
+from ....simulate.compiled.compiler import vector_helper, vector_loop
 
 RULE = 12  # the points of a step's Gauss–Laguerre rule
-vector_kernel = partial(kernel, fastmath={"reassoc", "contract", "nsz", "arcp"})
-vector_helper = partial(vector_kernel, forceinline=True, no_cpython_wrapper=True)
 
 # The rows of the loops' arrays.
 _WEIGHT, _WEIGHT_SLOPE = range(2)  # of `tails`
@@ -48,7 +45,7 @@ class Links(NamedTuple):
         return cls(targets, *np.empty((len(cls._fields) - 1, len(targets))))
 
 
-@vector_kernel
+@vector_loop
 def share_places(
     links: Links,
     sources: np.ndarray,
@@ -184,7 +181,7 @@ def _distinctness(odds: np.ndarray, rules: np.ndarray, hold: np.ndarray, work: n
     return math.log(mass) + top
 
 
-@vector_kernel
+@vector_loop
 def expose(
     links: Links,
     starts: np.ndarray,
@@ -263,7 +260,7 @@ def expose(
     return log_likelihood + math.log(product)
 
 
-@vector_kernel
+@vector_loop
 def differentiate(
     links: Links, starts: np.ndarray, beta: float, quality: np.ndarray, owed: np.ndarray
 ) -> tuple[float, float]:
