@@ -1,28 +1,82 @@
-"""The theory of a model: `derive` gives symbols and `solve` numbers. Nothing here is random."""
+"""The theory of a model: `derive` gives symbols and `solve` numbers. Nothing here is random.
+
+The files here say what a result is, and the folders work results out: `linear` for the rate
+ζr + η, `kernel` for any other kernel, and `ranking`. They share `population`, which takes means
+over the nodes' fitnesses, and `symbolic`. `registry` says which of them serves each model.
+"""
 
 from ..models import AccuracyError
-from . import kernel as kernel
+from .any_model import AnyDerivation, AnySolution
 from .degrees import DegreeLaw
-from .derivation import Derivation, derive
-from .linear import critical_value
-from .population import NoStationaryLaw, Pair, Tail
-from .ranking import active_nodes, mean_indegree
-from .solution import Solution, solution_of as solution_of, solve
+from .derivation import Derivation, Step
+from .errors import NoStationaryLaw
+from .kernel import KernelDerivation, KernelSolution
+from .linear import (
+    OFFSET,
+    DirectedDerivation,
+    DirectedSolution,
+    FitnessDerivation,
+    FitnessSolution,
+    LinearDerivation,
+    LinearLaw,
+    LinearSolution,
+    Side,
+    TwoSidedDerivation,
+    TwoSidedSolution,
+    critical_value,
+    linked_side,
+    sides,
+)
+from .ranking import (
+    RankingDerivation,
+    RankingSolution,
+    RemovalSolution,
+    active_nodes,
+    mean_indegree,
+)
+from .registry import derivation_of, solution_of
+from .solution import Solution
 from .tables import rows as rows, table
+from .values import Pair, Phase, Tail
+from .verbs import derive, solve
 
 # The names for users. Those imported `as` themselves are for netgrowth's other packages.
 __all__ = [
+    "OFFSET",
     "AccuracyError",
+    "AnyDerivation",
+    "AnySolution",
     "DegreeLaw",
     "Derivation",
+    "DirectedDerivation",
+    "DirectedSolution",
+    "FitnessDerivation",
+    "FitnessSolution",
+    "KernelDerivation",
+    "KernelSolution",
+    "LinearDerivation",
+    "LinearLaw",
+    "LinearSolution",
     "NoStationaryLaw",
     "Pair",
+    "Phase",
+    "RankingDerivation",
+    "RankingSolution",
+    "RemovalSolution",
+    "Side",
     "Solution",
+    "Step",
     "Tail",
+    "TwoSidedDerivation",
+    "TwoSidedSolution",
     "active_nodes",
     "critical_value",
+    "derivation_of",
     "derive",
+    "linked_side",
     "mean_indegree",
+    "sides",
+    "solution_of",
     "solve",
     "table",
 ]

@@ -1,72 +1,45 @@
-"""A derivation as a list of checked steps, and its text, Markdown and LaTeX."""
+"""What every derivation offers: a list of steps, and their text, Markdown and LaTeX."""
 
 from abc import abstractmethod
-from functools import singledispatch
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
 from sympy import Expr
 
-from ..models import Model, as_model
 from ..models.output import Result, latex_text
+from .errors import no_theory
+from .values import Pair
 
 
 class Step(NamedTuple):
-    """One step of a derivation: its name, a sentence, and its equations."""
+    """One step of a derivation: its name, a sentence, and its SymPy equations."""
 
     title: str
     sentence: str
     equations: tuple[Expr, ...]
 
 
-def equals(left: Expr, right: Expr) -> Expr:
-    """An equation that SymPy does not try to decide."""
-    return sympy.Eq(left, right, evaluate=False)
-
-
-def verify(step: str, residual: Expr) -> None:
-    """Substituting a step's result back must leave nothing."""
-    if sympy.expand(sympy.numer(sympy.together(residual)), power_base=False, power_exp=False) != 0:
-        raise ArithmeticError(f"The step '{step}' fails its check: {residual} is not 0.")
-
-
-def gamma(argument: Expr) -> Expr:
-    """Γ, which SymPy would work out digit by digit at a large whole or half number."""
-    return sympy.gamma(argument, evaluate=not (argument.is_Rational and argument > 50))
-
-
-def put(expr: Expr, values: dict[Expr, Expr]) -> Expr:
-    """Substitute, with the arguments of gamma functions multiplied out and large ones kept."""
-    gammas = {
-        g: gamma(sympy.expand_mul(g.args[0].xreplace(values))) for g in expr.atoms(sympy.gamma)
-    }
-    return expr.xreplace(values | gammas)
-
-
-def fresh(name: str, model: Model) -> Expr:
-    """A symbol of ours, renamed if the model has a constant of that name."""
-    while name in model.names:
-        name += "_0"
-    return sympy.Symbol(name)
-
-
 class Derivation(Result):
-    """The theory of a model in SymPy.
+    """The theory of a model in SymPy: what `derive` returns.
 
-    It prints as text, renders in a notebook, and has `markdown` and `latex` for a paper.
+    It prints as text, renders in a notebook, and has `markdown` and `latex` for a paper. A *class*
+    of nodes is all those with the same fitnesses.
 
-    Attributes
-    ----------
-    rate_equation, recurrence : Eq
-        For the nodes of one fitness class, in time and in the steady state.
-    distribution : Expr
-        Their share at each degree.
-    moment_equation : Eq
-        The implicit equation for m.
-    reduced_moment, exponent : Expr
-        In closed form, or in terms of the symbol m where there is none.
-    tail : Tail
-        The large-k form for the whole network; `class_tail` is that of one class.
+    A subclass sets `model`, supplies `steps`, and overrides whatever else its theory gives. A
+    result that it has no theory for raises `NoStationaryLaw`.
+
+    See Also
+    --------
+    FitnessDerivation, TwoSidedDerivation, DirectedDerivation, KernelDerivation, RankingDerivation
+
+    Examples
+    --------
+    >>> from netgrowth import theory
+    >>> derivation = theory.derive("additive(eta=1)")
+    >>> derivation.distribution
+    4/(k*(k + 1)*(k + 2))
+    >>> derivation.steps[0].title
+    'Rate equation'
     """
 
     seed = None
@@ -75,6 +48,26 @@ class Derivation(Result):
     @abstractmethod
     def steps(self) -> list[Step]:
         """The steps in order."""
+
+    @property
+    def rate_equation(self) -> Expr | Pair[Expr]:
+        """dN/dt for the nodes of one class."""
+        raise no_theory(f"the rate equation of {self.model}")
+
+    @property
+    def recurrence(self) -> Expr | Pair[Expr]:
+        """The steady state of the rate equation."""
+        raise no_theory(f"the recurrence of {self.model}")
+
+    @property
+    def distribution(self) -> Expr | Pair[Expr]:
+        """The share of a class's nodes at each degree."""
+        raise no_theory(f"the degree law of {self.model}")
+
+    @property
+    def exponent(self) -> Expr | Pair[Expr]:
+        """γ for the whole network."""
+        raise no_theory(f"the exponent of {self.model}")
 
     def summary(self) -> str:
         blocks = [str(self.model)]
@@ -109,32 +102,3 @@ class Derivation(Result):
             lines.append(rf"&\text{{{step.title}}}")
             lines += [rf"&\quad {sympy.latex(equation)}" for equation in step.equations]
         return "$$\\begin{aligned}" + " \\\\\n".join(lines) + "\\end{aligned}$$"
-
-
-@singledispatch
-def derivation_of(model: Model) -> Derivation:
-    """Each model registers its derivation here."""
-    raise TypeError(f"There is no derivation for {model.word}.")
-
-
-def derive(model: Model | str) -> Any:
-    r"""Derive a model's theory in symbols.
-
-    Each step is computed from the model's rate and the step before, and is checked by
-    substitution. The model may hold free constants, and ``unknown()`` laws, which leave
-    expectations in the result.
-
-    Returns
-    -------
-    Derivation
-        For a directed model each of its results is a pair ``(incoming, outgoing)``.
-
-    Examples
-    --------
-    >>> from netgrowth import theory
-    >>> theory.derive("additive(eta=eta, links=l)").exponent
-    eta/l + 2
-    >>> theory.derive("multiplicative(zeta=uniform(0, 1), eta=uniform(0, 1))").reduced_moment
-    1/(1 - exp(-2))
-    """
-    return derivation_of(as_model(model))

@@ -1,33 +1,66 @@
-"""`solve`, and what every solution offers."""
+"""What every solution offers."""
 
 from abc import abstractmethod
-from functools import singledispatch
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-from ..models import MAX_DIGITS, MAX_NODES, AccuracyError, Model, as_model, whole_number
-from ..models.output import Result
+import numpy as np
+
+from ..models import AccuracyError
+from ..models.output import COLOURS, Result, new_axes, plain
 from .degrees import DegreeLaw
-from .population import NoStationaryLaw, Pair
+from .errors import NoStationaryLaw, no_theory
+from .values import Pair
 
-_REMOTE_SHORTFALL = 0.3
-_REMOTE_RATIO = 0.8
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+LARGEST_NETWORK = 10**8  # about the most nodes that can be grown
+
+# A limit is remote where a network lacks a large share of its law's links, or lacks a noticeable
+# share that ten times the nodes hardly reduces.
+_LARGE_SHORTFALL = 0.3
+_NOTICEABLE_SHORTFALL = 0.02
+_SLOW_RATIO = 0.8
+_NEGLIGIBLE_SHORTFALL = 1e-3  # within the error of `shortfall` itself
+_LEAST_DRAWN = 1e-12
 
 
 class Solution(Result):
-    """The theory of a model in numbers. Each model's solution adds its own attributes.
+    """The theory of a model in numbers: what `solve` returns.
+
+    A subclass sets `model` and `scalars`, supplies `laws`, and overrides whatever else its theory
+    gives. A result that it has no theory for raises `NoStationaryLaw`.
 
     Attributes
     ----------
+    model : Model
     n : int or None
         The size that the laws are for, or None for the limit of a large network.
+    digits : int or None
+        If given, the scalar results are SymPy Floats with this many digits.
     tolerance : float
         The relative error of the ccdf, where the theory is an approximation.
+    scalars : tuple of str
+        The attributes that are printed, and that make a row of a table.
+
+    See Also
+    --------
+    FitnessSolution, TwoSidedSolution, DirectedSolution, KernelSolution, RankingSolution,
+    RemovalSolution
+
+    Examples
+    --------
+    >>> from netgrowth import theory
+    >>> solution = theory.solve("additive(eta=1)")
+    >>> solution.exponent, list(solution.laws)
+    (3.0, ['degree'])
     """
 
     seed = None
     n: int | None = None
-    tolerance = 0.0
     digits: int | None = None
+    tolerance: float = 0.0
     scalars: tuple[str, ...] = ()
 
     @property
@@ -35,14 +68,25 @@ class Solution(Result):
     def laws(self) -> dict[str, DegreeLaw]:
         """The degree laws to check a network against, under the network's names for them."""
 
-    def row(self) -> dict[str, Any]:
-        """The scalar results by name, with ``_in`` and ``_out`` for the sides of a pair."""
-        row = {}
-        for name in self.scalars:
-            value = getattr(self, name)
-            pair = isinstance(value, Pair)
-            row |= {f"{name}_in": value[0], f"{name}_out": value[1]} if pair else {name: value}
-        return row
+    @property
+    def exponent(self) -> float | Pair[float]:
+        """γ in n_k ~ k^−γ, up to a power of ln k."""
+        raise no_theory(f"the exponent of {self.model}")
+
+    @property
+    def indegree(self) -> DegreeLaw:
+        """The law of the links that a node has received."""
+        raise no_theory(f"the indegree of {self.model}")
+
+    @property
+    def regular(self) -> bool:
+        """Whether links neither condense nor are on the point of it."""
+        return True
+
+    @property
+    def remote(self) -> bool:
+        """Whether even networks of 1e8 nodes stay far from these laws."""
+        return any(self.convergence(name, LARGEST_NETWORK) == 1 for name in self.laws)
 
     def convergence(self, name: str, n: int) -> float:
         """The factor by which a law's finite-size error shrinks from n/10 to n nodes.
@@ -51,23 +95,31 @@ class Solution(Result):
         """
         if self.n is not None:
             return 0.0
-        now, before = (self.laws[name].shortfall(size) for size in (n, n / 10))
-        ratio = now / before if now > 1e-3 else 0.0
-        return 1.0 if now > _REMOTE_SHORTFALL or (ratio > _REMOTE_RATIO and now > 0.02) else ratio
+        law = self.laws[name]
+        shortfall = law.shortfall(n)
+        if shortfall > _LARGE_SHORTFALL:
+            return 1.0
+        if shortfall > _NEGLIGIBLE_SHORTFALL:
+            ratio = shortfall / law.shortfall(n / 10)
+            stalled = ratio > _SLOW_RATIO and shortfall > _NOTICEABLE_SHORTFALL
+            return 1.0 if stalled else ratio
+        return 0.0
 
-    @property
-    def regular(self) -> bool:
-        """Whether no links condense, or are on the point of it."""
-        return True
-
-    @property
-    def remote(self) -> bool:
-        """Whether even networks of 1e8 nodes stay far from these laws."""
-        return any(self.convergence(name, 10**8) == 1 for name in self.laws)
-
-    def mean_history(self, node: dict[str, Any], arrival: int, t: Any) -> Any:
+    def mean_history(self, node: Mapping[str, float], arrival: int, t: np.ndarray) -> np.ndarray:
         """The mean degree, at rising sizes t, of a node with these values. `arrival` is from 1."""
         raise NoStationaryLaw(f"There is no theory for one node's history under {self.model}.")
+
+    def row(self) -> dict[str, float | str]:
+        """The scalar results by name, with ``_in`` and ``_out`` for the sides of a pair."""
+        row = {}
+        for name in self.scalars:
+            value = getattr(self, name)
+            if isinstance(value, Pair):
+                row[f"{name}_in"] = value.incoming
+                row[f"{name}_out"] = value.outgoing
+            else:
+                row[name] = value
+        return row
 
     def notes(self) -> list[str]:
         """What a reader should know before quoting these numbers."""
@@ -76,86 +128,30 @@ class Solution(Result):
         return ["This limit is remote: a network of any size that can be grown stays far from it."]
 
     def summary(self) -> str:
-        lines = [str(self.model) + (f" at n = {self.n:,}" if self.n else "")]
+        lines = [f"{self.model} at n = {self.n:,}" if self.n else str(self.model)]
         for name in self.scalars:
             try:
-                shown = self._shown(getattr(self, name))
+                shown = _shown(getattr(self, name))
             except AccuracyError as error:
                 shown = f"unknown. {error}"
             lines.append(f"  {name.replace('_', ' '):16}{shown}")
         return "\n".join([*lines, *self.notes()])
 
-    def _shown(self, value: Any) -> str:
-        if isinstance(value, Pair):
-            return f"in {self._shown(value[0])}, out {self._shown(value[1])}"
-        return f"{value:.11g}" if isinstance(value, float) else str(value)
-
-    def plot(self, ax: Any = None, largest: float = 1e4) -> Any:
+    def plot(self, ax: "Axes | None" = None, largest: float = 1e4) -> "Axes":
         """Draw the ccdf of each degree on log-log axes, and return the axes."""
-        import numpy as np
-
-        from ..models.output import COLOURS, new_axes, plain
-
-        ax = ax or new_axes()
+        axes: Axes = ax or new_axes()
         for (name, law), colour in zip(self.laws.items(), COLOURS, strict=False):
             last = min(largest, self.n or largest, law.known_until)
             k = np.unique(np.geomspace(max(law.least, 1), last).round())
             ccdf = law.ccdf(k)
-            ax.loglog(k[ccdf > 1e-12], ccdf[ccdf > 1e-12], color=colour, label=name)
-        ax.set(xlabel="k", ylabel="P(K ≥ k)", title=plain(self.model))
-        ax.legend()
-        return ax
+            drawn = ccdf > _LEAST_DRAWN
+            axes.loglog(k[drawn], ccdf[drawn], color=colour, label=name)
+        axes.set(xlabel="k", ylabel="P(K ≥ k)", title=plain(self.model))
+        axes.legend()
+        return axes
 
 
-@singledispatch
-def solution_of(model: Model, n: int | None, digits: int | None) -> Solution:
-    """Each model registers its solution here. It is for `n` nodes where there is such a theory."""
-    raise TypeError(f"There is no theory for {model.word}.")
-
-
-def solve(model: Model | str, n: int | None = None, digits: int | None = None) -> Any:
-    r"""Solve a model's theory in numbers.
-
-    For the fitness models this finds the root :math:`\mu > \zeta^*` of
-    :math:`E[\eta/(\mu-\zeta)] = \ell`, or finds that there is none and links condense.
-
-    Parameters
-    ----------
-    model : Model or str
-    n : int, optional
-        The number of nodes, for the ranking model. The others have a theory only for the limit of
-        a large network, and refuse it.
-    digits : int, optional
-        Give the scalar results to this many digits, up to 500, as SymPy Floats computed by mpmath.
-
-    Returns
-    -------
-    Solution
-        It has `reduced_moment`, `exponent`, `phase`, `condensate` and `tail`, and the laws `degree`
-        and `indegree`. A directed model has `indegree`, `outdegree` and `joint_pmf`, and its
-        scalars are pairs ``(incoming, outgoing)``.
-
-    Raises
-    ------
-    NoStationaryLaw
-        If the degrees tend to no limit.
-    AccuracyError
-        If the result cannot be had to 1e-10, or to `digits`.
-
-    Examples
-    --------
-    >>> from netgrowth import models, theory
-    >>> round(theory.solve(models.Multiplicative(zeta="uniform(0, 1)")).exponent, 10)
-    2.2550009749
-    """
-    model = as_model(model)
-    model.require_values()
-    n = None if n is None else whole_number("n", n, 2, MAX_NODES)
-    digits = None if digits is None else whole_number("digits", digits, 1, MAX_DIGITS)
-    solution = solution_of(model, n, digits)
-    if solution.n != n:
-        raise ValueError(
-            f"{model.word} has a theory only for the limit of a large network, not at n = {n:,}. "
-            "Leave out n, or use sweep to simulate that size."
-        )
-    return solution
+def _shown(value: object) -> str:
+    if isinstance(value, Pair):
+        return f"in {_shown(value.incoming)}, out {_shown(value.outgoing)}"
+    return f"{value:.11g}" if isinstance(value, float) else str(value)

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..models import Model, as_model, grid, label
-from .population import NoStationaryLaw
-from .solution import solve
+from ..models.output import package_version
+from .errors import NoStationaryLaw
+from .verbs import solve
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,18 +19,23 @@ def rows(
     digits: int | None = None,
 ) -> list[dict[str, Any]]:
     """The rows of `table`, without pandas, which takes longer to import than they do to solve."""
-    model, found, failure = as_model(model), [], None
-    for point in grid(vary):
+    model = as_model(model)
+    points = grid(vary)
+    results: list[dict[str, float | str] | None] = []
+    failure = NoStationaryLaw()
+    for point in points:
         try:
-            results = solve(model.with_values(**point), n, digits).row()
+            results.append(solve(model.with_values(**point), n, digits).row())
         except NoStationaryLaw as error:
-            results, failure = None, error
-        found.append(({name: label(value) for name, value in point.items()}, results))
-    columns = next((results for _, results in found if results), None)
+            results.append(None)
+            failure = error
+
+    columns = next((result for result in results if result), None)
     if columns is None:
-        raise failure or NoStationaryLaw()
+        raise failure
     absent = {name: "none" if name.startswith("phase") else float("nan") for name in columns}
-    return [labels | (results or absent) for labels, results in found]
+    labels = [{name: label(value) for name, value in point.items()} for point in points]
+    return [named | (result or absent) for named, result in zip(labels, results, strict=True)]
 
 
 def table(
@@ -63,8 +69,6 @@ def table(
     2  3           1.000     2.000  condensed         0.5
     """
     import pandas as pd
-
-    from ..models.output import package_version
 
     frame = pd.DataFrame(rows(model, vary, n, digits))
     frame.attrs = {"model": str(as_model(model)), "seed": None, "version": package_version()}

@@ -13,7 +13,7 @@ import sympy
 from sympy import Expr
 
 from ...models import AccuracyError, Curve
-from ..population import NoStationaryLaw
+from ..errors import NoStationaryLaw
 
 _K = sympy.Symbol("k", positive=True)
 _BOUNDED = (0, 0, 0)

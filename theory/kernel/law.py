@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from ...models import AccuracyError
-from ..degrees import UNDERFLOW, DegreeLaw, interpolated
-from ..population import Sample, log_mean
-from .moment import CELLS_AT_ONCE, KernelEquation
+from ..degrees import DegreeLaw
+from ..interpolation import UNDERFLOW, interpolated
+from ..population import LawSample, log_mean
+from .moment import ENTRIES_AT_ONCE, KernelEquation
 from .table import BLOCK, cost
 
 _USUAL_NODES = 1000  # of a rule over a continuous fitness
@@ -57,17 +58,18 @@ class KernelLaw(DegreeLaw):
         """ln of the mean over fitness, on rules that are fitted to these degrees."""
         equation = self._equation
 
-        def logs(at: Sample, degrees: np.ndarray) -> np.ndarray:
+        def logs(at: LawSample, degrees: np.ndarray) -> np.ndarray:
             ratio = equation.ratio(at, self.mu)
-            rows = CELLS_AT_ONCE // BLOCK
+            rows = ENTRIES_AT_ONCE // BLOCK
             parts = [
                 self._log_shares(ratio[first : first + rows], degrees, cumulative)
                 for first in range(0, len(ratio), rows)
             ]
-            return np.concatenate(parts).T.reshape(len(degrees), *at.eta.shape)
+            return np.concatenate(parts).T.reshape(len(degrees), *at.log_value.shape)
 
         nodes = equation.atoms + (_USUAL_NODES if equation.model.fitness.pieces else 0)
-        size = max(CELLS_AT_ONCE // (nodes * (1 if self._counted else len(equation.starts))), 1)
+        entries_per_degree = nodes if self._counted else nodes * len(equation.starts)
+        size = max(ENTRIES_AT_ONCE // entries_per_degree, 1)
         values = np.empty(len(k))
         for first in range(0, len(k), size):
             some = slice(first, first + size)

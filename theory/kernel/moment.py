@@ -10,13 +10,22 @@ import numpy as np
 
 from ...models import AccuracyError, Curve, Law, Preferential
 from ...models.laws import law
-from ...models.numerics import first_boxes, log_sum
-from ..population import NoStationaryLaw, Quality, Sample, check_mass, log_mean, tails
+from ...models.numerics import log_sum
+from ..errors import NoStationaryLaw
+from ..population import (
+    LawSample,
+    ScaledLaw,
+    check_mass,
+    joined_rule,
+    log_mean,
+    power_tail,
+    starting_boxes,
+)
 from .growth import Growth, growth
 from .table import BLOCK, CHECKED_UNTIL, KernelTable, cost
 
 TOLERANCE = 1e-8  # on the links per node
-CELLS_AT_ONCE = 2_000_000  # fitnesses × degrees in one array, which bounds the memory
+ENTRIES_AT_ONCE = 2_000_000  # fitnesses × degrees in one array, which bounds the memory
 _FEW_FITNESSES = 20
 _SUMMED_FOR_MANY = 40_500  # degrees of a rough kernel that can be summed for each of many fitnesses
 _NEGLIGIBLE = 1e-45  # a chance that adds nothing even over 1e30 degrees
@@ -39,7 +48,7 @@ class KernelEquation:
 
     def __init__(self, model: Preferential) -> None:
         self.model = model
-        self.fitness = Quality(model.fitness, "fitness")
+        self.fitness = ScaledLaw(model.fitness, "fitness")
         self.starts, self.chances = arrival_degrees(law(model.links))
         self.links = float(self.chances @ self.starts)
 
@@ -47,21 +56,26 @@ class KernelEquation:
         few = self.atoms <= _FEW_FITNESSES and not model.fitness.pieces
         self.table, self.growth = read_kernel(model.kernel, self.starts, few)
 
-    def ratio(self, at: Sample, mu: float) -> np.ndarray:
+    @property
+    def least_mu(self) -> float:
+        """cζ*, where A(k)/k tends to c. At this μ the sum for the fittest nodes diverges."""
+        slope = self.growth.slope
+        return slope * float(max(self.model.fitness.highs, key=float)) if slope else 0.0
+
+    def ratio(self, at: LawSample, mu: float) -> np.ndarray:
         """μ/ζ at the nodes of a rule, as a flat array."""
-        return np.exp(np.clip(math.log(mu) - at.eta, -_LOG_RANGE, _LOG_RANGE)).ravel()
+        return np.exp(np.clip(math.log(mu) - at.log_value, -_LOG_RANGE, _LOG_RANGE)).ravel()
 
     def root(self) -> float:
         """μ. It is solved on a fixed rule, which is refined until it holds the root too."""
         self._require_light_tail()
         cells = self.fitness.cells
-        boxes = [first_boxes(*map(bool, cell.reaches)) for cell in cells]
+        boxes = starting_boxes(cells)
         mu = math.nan
         for _ in range(10):
-            rules = [cell.rule(some) for cell, some in zip(cells, boxes, strict=True)]
-            mu = self._root_on(Sample(*map(np.concatenate, zip(*rules, strict=True))), mu)
+            mu = self._root_on(joined_rule(cells, boxes), mu)
 
-            def logs(at: Sample, mu: float = mu) -> np.ndarray:
+            def logs(at: LawSample, mu: float = mu) -> np.ndarray:
                 received = self._log_received(at, mu)[0]
                 return np.stack([received, np.zeros_like(received)])
 
@@ -77,7 +91,7 @@ class KernelEquation:
     def _require_light_tail(self) -> None:
         """A node of fitness ζ gets about ζ^(1/(1 − ν)) links, which must have a mean."""
         fitness, kernel = self.model.fitness, self.growth
-        power = tails.power_tail(fitness).power
+        power = power_tail(fitness).power
         if kernel.power == 1 and max(fitness.highs, key=float).is_finite:
             return
         if kernel.power == 1 and not kernel.slope and power == math.inf:
@@ -91,17 +105,18 @@ class KernelEquation:
                 "stationary law. Truncate it; grow still works."
             )
 
-    def _root_on(self, nodes: Sample, guess: float) -> float:
-        """Search in ln(μ − floor). At the floor, the sum for the fittest nodes diverges."""
+    def _root_on(self, nodes: LawSample, guess: float) -> float:
+        """Search in ln(μ − `least_mu`), on a fixed rule."""
         from scipy.optimize import brentq
 
-        slope = self.growth.slope
-        floor = slope * float(max(self.model.fitness.highs, key=float)) if slope else 0.0
+        floor = self.least_mu
         lowest = math.log(floor) + _LOG_LEAST_GAP if floor else _LOG_LEAST_MU
 
         def excess(log_gap: float) -> float:
             received = self._log_received(nodes, floor + math.exp(log_gap))[0]
-            return max(float(log_sum(nodes.weight + received)), -_LOG_RANGE) - math.log(self.links)
+            return max(float(log_sum(nodes.log_weight + received)), -_LOG_RANGE) - math.log(
+                self.links
+            )
 
         if self.table.capped and excess(lowest) < TOLERANCE:  # even if every node is filled up
             raise self._no_root()
@@ -148,13 +163,13 @@ class KernelEquation:
             "or the kernel nears its limit too slowly. Truncate the fitness."
         )
 
-    def _log_received(self, at: Sample, mu: float) -> np.ndarray:
+    def _log_received(self, at: LawSample, mu: float) -> np.ndarray:
         """ln of the mean links that a node of each fitness receives, and of the doubt in that."""
         ratio = self.ratio(at, mu)
-        rows = max(CELLS_AT_ONCE // max(len(self.table.opening), BLOCK), 1)
+        rows = max(ENTRIES_AT_ONCE // max(len(self.table.opening), BLOCK), 1)
         parts = [self._received(ratio[i : i + rows]) for i in range(0, len(ratio), rows)]
         with np.errstate(divide="ignore"):
-            return np.log(np.concatenate(parts, axis=1)).reshape(2, *at.eta.shape)
+            return np.log(np.concatenate(parts, axis=1)).reshape(2, *at.log_value.shape)
 
     def _received(self, ratio: np.ndarray) -> np.ndarray:
         reached, received = self._through_arrivals(ratio)

@@ -1,8 +1,27 @@
-"""The theory of the rate ζr + η, in numbers and in symbols."""
+"""The theory of the rate ζr + η: numbers here, and symbols in `derivation`."""
 
 from .critical import critical_value
-from .derivation import LinearDerivation
-from .moment import Equation, Root
-from .solution import FitnessSolution
+from .derivation import DirectedDerivation, FitnessDerivation, LinearDerivation, TwoSidedDerivation
+from .law import LinearLaw
+from .rates import has_linear_kernel, has_sides, sides
+from .side import OFFSET, Side, linked_side
+from .solution import DirectedSolution, FitnessSolution, LinearSolution, TwoSidedSolution
 
-__all__ = ["Equation", "FitnessSolution", "LinearDerivation", "Root", "critical_value"]
+__all__ = [
+    "OFFSET",
+    "DirectedDerivation",
+    "DirectedSolution",
+    "FitnessDerivation",
+    "FitnessSolution",
+    "LinearDerivation",
+    "LinearLaw",
+    "LinearSolution",
+    "Side",
+    "TwoSidedDerivation",
+    "TwoSidedSolution",
+    "critical_value",
+    "has_linear_kernel",
+    "has_sides",
+    "linked_side",
+    "sides",
+]

@@ -1,20 +1,36 @@
 """Where a family of laws starts to condense."""
 
 from itertools import pairwise
-from typing import Any
+from typing import overload
 
 import numpy as np
 
-from ...models import Model, as_model
-from ..population import each_side, sides
+from ...models import Additive, Bollobas, Directed, Model, Multiplicative, Preferential, as_model
+from ..values import Pair, one_or_pair
 from .moment import Equation
+from .rates import sides
 
+# Eight decades, with more values just below 1, where a probability's range ends.
 _SCAN = np.unique([*np.geomspace(1e-4, 1e4, 33), *(1 - np.geomspace(1e-4, 0.4, 8))]).tolist()
 
+Range = tuple[float, float]
 
+
+@overload
 def critical_value(
-    model: Model | str, name: str, between: tuple[float, float] | None = None
-) -> Any:
+    model: Additive | Multiplicative | Preferential, name: str, between: Range | None = None
+) -> float: ...
+@overload
+def critical_value(
+    model: Directed | Bollobas, name: str, between: Range | None = None
+) -> Pair[float | None]: ...
+@overload
+def critical_value(
+    model: Model | str, name: str, between: Range | None = None
+) -> float | Pair[float | None]: ...
+def critical_value(
+    model: Model | str, name: str, between: Range | None = None
+) -> float | Pair[float | None]:
     r"""The value of a field or free constant at which links start to condense.
 
     That is where :math:`E[\eta/(\zeta^*-\zeta)] = \ell`.
@@ -37,33 +53,49 @@ def critical_value(
     >>> round(theory.critical_value("multiplicative(zeta=beta(1, b))", "b"), 10)
     2.0
     """
-    from scipy.optimize import brentq
-
-    family, valid, problem = as_model(model), {}, None
-    for value in between or _SCAN:
-        try:
-            valid[value] = family.with_values(**{name: value})
-        except ValueError as error:  # the scan passes outside the parameter's range
-            problem = error
-    if len(valid) < 2:
-        raise problem or ValueError("between must be a range, such as (1, 3).")
-    example = next(iter(valid.values()))
+    family = as_model(model)
+    members = _valid_members(family, name, list(between or _SCAN))
+    values = list(members)
+    example = members[values[0]]
     example.require_values()
 
-    def crossing(index: int) -> Any:
-        def excess(value: float) -> float:
-            return 1 / Equation(sides(family.with_values(**{name: value}))[index]).load() - 1
-
-        signs = [(value, excess(value) > 0) for value in valid]
-        ranges = [(a, b) for (a, one), (b, other) in pairwise(signs) if one != other]
-        if len(ranges) > 1:
-            raise ValueError(f"The phase changes in each of {ranges}. Choose one with between=.")
-        return brentq(excess, *ranges[0], xtol=1e-300, rtol=1e-13) if ranges else None
-
-    found = [crossing(index) for index in range(len(sides(example)))]
-    if not any(found):
+    crossings = [_crossing(family, name, values, index) for index in range(len(sides(example)))]
+    if not any(crossings):
         raise ValueError(
-            f"{family} keeps one phase for {name} from {min(valid):g} to {max(valid):g}. Give "
+            f"{family} keeps one phase for {name} from {min(values):g} to {max(values):g}. Give "
             "another range with between=."
         )
-    return each_side(found, lambda value: value)
+    return one_or_pair(crossings)
+
+
+def _valid_members(family: Model, name: str, values: list[float]) -> dict[float, Model]:
+    """The model at each value that it allows, of which there must be two."""
+    members = {}
+    problem = ValueError("between must be a range, such as (1, 3).")
+    for value in values:
+        try:
+            members[value] = family.with_values(**{name: value})
+        except ValueError as error:  # the scan passes outside the parameter's range
+            problem = error
+    if len(members) < 2:
+        raise problem
+    return members
+
+
+def _crossing(family: Model, name: str, values: list[float], side_index: int) -> float | None:
+    """The value among these at which one side changes phase, if it does."""
+    from scipy.optimize import brentq
+
+    def excess(value: float) -> float:
+        """Positive where links condense. The load may be infinite, so it is inverted."""
+        side = sides(family.with_values(**{name: value}))[side_index]
+        return 1 / Equation(side).load() - 1
+
+    condensed = {value: excess(value) > 0 for value in values}
+    ranges = [(low, high) for low, high in pairwise(values) if condensed[low] != condensed[high]]
+    if not ranges:
+        return None
+    if len(ranges) > 1:
+        raise ValueError(f"The phase changes in each of {ranges}. Choose one with between=.")
+    low, high = ranges[0]
+    return brentq(excess, low, high, xtol=1e-300, rtol=1e-13)

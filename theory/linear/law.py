@@ -1,143 +1,193 @@
 """The degree law under the rate ζr + η."""
 
 import math
+from abc import abstractmethod
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...models import AccuracyError
 from ...models.laws import Fixed, Observed
 from ...models.text import to_float
-from ..degrees import UNDERFLOW, DegreeLaw, interpolated
-from ..population import (
-    Cell,
-    Sample,
-    Side,
-    cells,
-    column,
-    log_mean,
-    log_survival,
-    scaled_fitness,
-    tails,
-)
+from ..degrees import DegreeLaw
+from ..interpolation import UNDERFLOW, interpolated
+from ..population import JointCell, JointSample, column, joint_cells, log_mean, power_tail
+from ..values import Tail
 from .moment import Equation, Root
+from .side import Side
+from .survival import log_survival, scaled_eta, scaled_zeta
+from .tail import tail_of
+
+# How many degrees are integrated together. It bounds the memory that a call takes.
+_DEGREES_AT_ONCE = 100
+_DEGREES_AT_ONCE_FOR_MANY = 4
+_MANY_VALUES = 1000  # of an observed law
 
 
 class LinearLaw(DegreeLaw):
-    r"""The limit law under the rate ζr + η, for k = r + `least`.
+    r"""The limit law under the rate ζr + η, where r counts the links that a node has received.
 
     .. math:: P(R \ge r) = E\left[\frac{(\eta/\zeta)_r}{((\eta+\mu)/\zeta)_r}\right]
+
+    Examples
+    --------
+    >>> from netgrowth import theory
+    >>> law = theory.solve("additive(eta=1)").degree
+    >>> round(float(law.mean_by_age(10_000, 100)), 6)
+    10.0
     """
 
-    def __init__(self, side: Side, root: Root, least: int) -> None:
-        self.side, self.root, self.mu, self.least = side, root, root.mu, least
+    def __init__(self, side: Side, root: Root) -> None:
+        self.side = side
+        self.root = root
+        self.mu = root.mu
         self.links = to_float(side.links)
-        self.idle = side.second == Fixed(0)  # such nodes are never linked to
 
     @property
-    def mean(self) -> float:
-        below = self.root.top - to_float(self.side.top)  # a class may lie below the network's top
-        log_gap = np.logaddexp(self.root.log_gap, math.log(below) if below else -math.inf)
-        return self.least + self.links * Equation(self.side).load(float(log_gap))
-
-    @cached_property
-    def cells(self) -> list[Cell]:
-        """The parts of the joint law."""
-        return cells(self.side)
-
-    def _log_values(self, r: np.ndarray, cumulative: bool) -> np.ndarray:
-        def logs(at: Sample, r: np.ndarray) -> np.ndarray:
-            eta, zeta = scaled_fitness(at, self.mu)
-            survival = log_survival(eta, zeta, r)
-            return survival if cumulative else survival - np.log1p(zeta * r + eta)
-
-        laws = self.side.first, self.side.second
-        atoms = [len(law.values) for law in laws if isinstance(law, Observed)]
-        size = 100 if max(atoms, default=0) < 1000 else 4  # bounds the memory that a call takes
-        return np.concatenate(
-            [
-                log_mean(self.cells, lambda at, i=i: logs(at, column(r[i : i + size])), UNDERFLOW)
-                for i in range(0, len(r), size)
-            ]
-        )
-
-    def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
-        return np.exp(interpolated(lambda r: self._log_values(r, cumulative), k - self.least))
-
-    @cached_property
-    def tail(self) -> tails.Tail:
+    @abstractmethod
+    def tail(self) -> Tail[float]:
         """The exponent, logarithmic correction and constant at large k."""
-        return tails.tail(self.side, self.cells, self.mu)
 
-    def mean_by_age(self, n: float, arrival: Any) -> Any:
+    @abstractmethod
+    def mean_by_age(self, n: float, arrival: ArrayLike) -> np.ndarray:
         r"""The mean degree, among n nodes, of the node that arrived `arrival`-th (from 1).
 
         .. math:: \bar r = E[(\eta/\zeta)((n/i)^{\zeta/\mu} - 1)]
 
         This is the large-network form, so it holds for arrivals well after the start.
         """
+
+
+class CohortLaw(LinearLaw):
+    """The law of k = r + `least`, where all nodes arrive with the same degree."""
+
+    def __init__(self, side: Side, root: Root, least: int) -> None:
+        super().__init__(side, root)
+        self.least = least
+        self.idle = side.second == Fixed(0)  # such nodes are never linked to
+
+    @property
+    def mean(self) -> float:
+        below_top = self.root.top - to_float(self.side.top)  # above 0 for one class of a network
+        log_below_top = math.log(below_top) if below_top else -math.inf
+        log_gap = float(np.logaddexp(self.root.log_gap, log_below_top))
+        return self.least + self.links * Equation(self.side).load(log_gap)
+
+    @cached_property
+    def _cells(self) -> list[JointCell]:
+        return joint_cells(self.side)
+
+    def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
+        log_values = partial(self._log_values, cumulative=cumulative)
+        return np.exp(interpolated(log_values, k - self.least))
+
+    def _log_values(self, r: np.ndarray, cumulative: bool) -> np.ndarray:
+        def log_shares(at: JointSample, r: np.ndarray) -> np.ndarray:
+            eta = scaled_eta(at, self.mu)
+            zeta = scaled_zeta(at, self.mu)
+            survival = log_survival(eta, zeta, r)
+            return survival if cumulative else survival - np.log1p(zeta * r + eta)
+
+        laws = (self.side.first, self.side.second)
+        many = any(isinstance(law, Observed) and len(law.values) >= _MANY_VALUES for law in laws)
+        size = _DEGREES_AT_ONCE_FOR_MANY if many else _DEGREES_AT_ONCE
+        batches = [column(r[start : start + size]) for start in range(0, len(r), size)]
+        return np.concatenate(
+            [log_mean(self._cells, partial(log_shares, r=batch), UNDERFLOW) for batch in batches]
+        )
+
+    @property
+    def tail(self) -> Tail[float]:
+        return self._tail
+
+    @cached_property
+    def _tail(self) -> Tail[float]:
+        return tail_of(self.side, self._cells, self.mu)
+
+    def mean_by_age(self, n: float, arrival: ArrayLike) -> np.ndarray:
         arrival = np.asarray(arrival, float)
         if not np.all((arrival >= 1) & (arrival <= n)):
             raise ValueError(f"arrival must lie between 1 and n = {n:g}.")
         ages = column(np.log(n / arrival))
 
-        def received(at: Sample) -> np.ndarray:
-            zeta = scaled_fitness(at, self.mu)[1]
-            return at.eta - math.log(self.mu) + np.log(np.expm1(zeta * ages) / zeta)
+        def log_received(at: JointSample) -> np.ndarray:
+            zeta = scaled_zeta(at, self.mu)
+            return at.log_eta - math.log(self.mu) + np.log(np.expm1(zeta * ages) / zeta)
 
-        return (self.least + np.exp(log_mean(self.cells, received)).reshape(arrival.shape))[()]
+        received = np.exp(log_mean(self._cells, log_received)).reshape(arrival.shape)
+        return (self.least + received)[()]
 
 
-class MixedLaw(DegreeLaw):
-    """The law where nodes arrive with different degrees. It may leave those out."""
+class _Component(NamedTuple):
+    """A cohort's probability, the degree that it starts from, and the law of what it receives."""
+
+    weight: float
+    offset: int
+    received: CohortLaw
+
+
+class MixedLaw(LinearLaw):
+    """The law where nodes arrive with different degrees, which it leaves out unless `counted`."""
 
     def __init__(self, side: Side, root: Root, counted: bool) -> None:
-        self.links, self.mu, shared = to_float(side.links), root.mu, {}
-        self._side = side
-        self._classes = [
-            (
-                to_float(weight),
-                int(offset) * counted,
-                shared.setdefault(own.second, LinearLaw(own, root, 0)),
-            )
-            for weight, offset, own in side.classes()
-        ]
-        self.least = min(offset for _, offset, _ in self._classes)
-        self.extra_start = sum(w * (offset - self.least) for w, offset, _ in self._classes)
+        super().__init__(side, root)
+        self._components: list[_Component] = []
+        by_eta = {}  # cohorts with the same η share one law
+        for cohort in side.cohorts():
+            received = by_eta.setdefault(cohort.side.second, CohortLaw(cohort.side, root, least=0))
+            offset = int(cohort.offset) if counted else 0
+            self._components.append(_Component(to_float(cohort.weight), offset, received))
+        self._distinct_laws: list[CohortLaw] = list(by_eta.values())
+        self.least = min(part.offset for part in self._components)
+        self.extra_start = sum(
+            part.weight * (part.offset - self.least) for part in self._components
+        )
 
     def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
         total = np.zeros(len(k))
-        for law in dict.fromkeys(law for _, _, law in self._classes):
-            weights, offsets = np.array([own[:2] for own in self._classes if own[2] is law]).T
-            received = k - offsets[:, None]
-            idle = (received <= 0) if cumulative else (received == 0)
-            total += weights @ (idle if law.idle else law._lookup(received, cumulative))
+        for law in self._distinct_laws:
+            parts = [part for part in self._components if part.received is law]
+            weights, offsets = np.array([(part.weight, part.offset) for part in parts]).T
+            r = k - offsets[:, None]
+            if law.idle:
+                shares = r <= 0 if cumulative else r == 0
+            else:
+                shares = law.ccdf(r) if cumulative else law.pmf(r)
+            total += weights @ shares
         return total
 
     @property
     def mean(self) -> float:
-        return sum(w * (offset + (0 if law.idle else law.mean)) for w, offset, law in self._classes)
+        return sum(
+            weight * (offset + (0 if received.idle else received.mean))
+            for weight, offset, received in self._components
+        )
 
     @property
-    def tail(self) -> tails.Tail:
-        """The exponent, logarithmic correction and constant at large k."""
-        own = [(weight, law.tail) for weight, _, law in self._classes if not law.idle]
-        if tails.power_tail(self._side.offsets).power + 1 <= own[0][1].exponent < math.inf:
+    def tail(self) -> Tail[float]:
+        linked = [part for part in self._components if not part.received.idle]
+        constant = sum(part.weight * part.received.tail.constant for part in linked)
+        shape = linked[0].received.tail  # the cohorts differ only in the constant
+        if power_tail(self.side.offsets).power + 1 <= shape.exponent < math.inf:
             raise AccuracyError(
                 "The tail of links sets the exponent, and its constant is not known. Use the "
                 "solution's exponent."
             )
-        return replace(own[0][1], constant=sum(weight * tail.constant for weight, tail in own))
+        return replace(shape, constant=constant)
 
-    def mean_by_age(self, n: float, arrival: Any) -> Any:
-        """As `LinearLaw.mean_by_age`."""
-        return sum(w * (offset + law.mean_by_age(n, arrival)) for w, offset, law in self._classes)
+    def mean_by_age(self, n: float, arrival: ArrayLike) -> np.ndarray:
+        means = [
+            weight * (offset + received.mean_by_age(n, arrival))
+            for weight, offset, received in self._components
+        ]
+        return sum(means[1:], start=means[0])
 
 
-def degree_law(side: Side, root: Root, counted: bool = True) -> Any:
-    """A side's law, counting the links that a node arrives with or only those that it receives."""
+def degree_law(side: Side, root: Root, counted: bool) -> LinearLaw:
+    """A side's law. The links that a node arrives with are left out unless `counted`."""
     if isinstance(side.offsets, Fixed):
-        return LinearLaw(side, root, int(side.offsets.value) * counted)
+        return CohortLaw(side, root, least=int(side.offsets.value) if counted else 0)
     return MixedLaw(side, root, counted)

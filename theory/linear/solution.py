@@ -1,162 +1,189 @@
-"""The solutions of the additive, multiplicative and directed models."""
+"""The solutions of the models whose rates are linear in the degree."""
 
+import copy
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
-from operator import attrgetter
-from typing import Any, Self
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ...models import Additive, Bollobas, Directed, Model, Multiplicative, suggest
-from ...models.text import to_float
+from ...models import Model, suggest
 from ..degrees import DegreeLaw
-from ..population import NoStationaryLaw, Side, each_side, sides, tails
-from ..solution import Solution, solution_of
-from . import joint, precise
-from .law import degree_law
-from .moment import Equation, Root
+from ..errors import NoStationaryLaw
+from ..solution import Solution
+from ..values import Pair, Phase, Tail, one_or_pair
+from .law import LinearLaw
+from .moment import Equation
+from .precise import refined
+from .rates import sides
+from .solved_side import SolvedSide
+from .two_degrees import correlation, joint_pmf
+
+# What a result is, for one side or for two.
+Numbers = TypeVar("Numbers", bound=float | Pair[float])
+Phases = TypeVar("Phases", bound=Phase | Pair[Phase])
+Tails = TypeVar("Tails", bound=Tail[float] | Pair[Tail[float]])
 
 
-class LinearSolution(Solution):
-    """What holds on each side of a model whose rates are linear in the degree."""
+class LinearSolution(Solution, Generic[Numbers, Phases, Tails]):
+    r"""What holds on each side of a model whose rates are linear in the degree.
+
+    On a side, a node that has received r links has the rate :math:`\zeta r + \eta`, and
+    :math:`\mu` solves :math:`E[\eta/(\mu-\zeta)] = \ell`. A result is one value in a
+    `FitnessSolution`, and a `Pair` in a `TwoSidedSolution`.
+    """
 
     scalars = ("reduced_moment", "exponent", "phase", "condensate")
     _whole: Model | None = None  # the full model, where this is the solution for one class
 
-    def __init__(self, model: Model, n: int | None, digits: int | None) -> None:
-        self.model, self.digits = model, digits
-        self._sides = [(side, Equation(side).root()) for side in sides(model)]
-        self._precise = [precise.scalars(*own, digits) for own in self._sides] if digits else []
-
-    def _each(self, value: Any) -> Any:
-        return each_side(self._sides, lambda pair: value(*pair))
-
-    def _scalar(self, name: str, value: Any) -> Any:
-        return each_side(self._precise, attrgetter(name)) if self._precise else self._each(value)
+    def __init__(self, model: Model, n: int | None = None, digits: int | None = None) -> None:
+        """Solve the limit of a large network. `n` is taken for `solution_of`, and not used."""
+        self.model = model
+        self.digits = digits
+        self._sides = [SolvedSide(side, Equation(side).root()) for side in sides(model)]
+        if digits:
+            for solved in self._sides:
+                solved.precise = refined(solved.side, solved.root, digits)
 
     @property
-    def reduced_moment(self) -> Any:
+    def reduced_moment(self) -> Numbers:
         """m, the growth of the total rate in a step."""
-        return self._scalar(
-            "reduced_moment", lambda side, root: to_float(side.flux * side.scale) * root.mu
-        )
+        return one_or_pair([side.reduced_moment for side in self._sides])
 
     @property
-    def exponent(self) -> Any:
+    def mu(self) -> Numbers:
+        """μ, the reduced moment per link."""
+        return one_or_pair([side.mu for side in self._sides])
+
+    @property
+    def log_gap(self) -> Numbers:
+        """ln(μ − ζ*), which keeps a root that is too near ζ* for a float to tell them apart."""
+        return one_or_pair([side.root.log_gap for side in self._sides])
+
+    @property
+    def exponent(self) -> Numbers:
         """γ in n_k ~ k^−γ, up to a power of ln k."""
-        return self._scalar("exponent", lambda side, root: tails.exponent(side, root.mu))
+        return one_or_pair([side.exponent for side in self._sides])
 
     @property
-    def phase(self) -> Any:
+    def tail(self) -> Tails:
+        """The exponent, logarithmic correction and constant, as a `Tail`."""
+        return one_or_pair([side.law.tail for side in self._sides])
+
+    @property
+    def phase(self) -> Phases:
         """``"regular"``, ``"critical"`` or ``"condensed"``."""
-        return self._each(lambda _, root: root.phase)
+        return one_or_pair([side.root.phase for side in self._sides])
+
+    @property
+    def condensate(self) -> Numbers:
+        """The share of links that goes to a vanishing set of the fittest nodes."""
+        return one_or_pair([side.condensate for side in self._sides])
 
     @property
     def regular(self) -> bool:
-        return all(root.phase == "regular" for _, root in self._sides)
-
-    @property
-    def condensate(self) -> Any:
-        """The share of links that goes to a vanishing set of the fittest nodes."""
-        return self._scalar("condensate", lambda _, root: root.condensate)
-
-    @property
-    def log_gap(self) -> Any:
-        """ln(μ − ζ*), which keeps a root that is too near ζ* for a float to tell them apart."""
-        return self._each(lambda _, root: root.log_gap)
-
-    @cached_property
-    def _laws(self) -> list[Any]:
-        return [degree_law(*own) for own in self._sides]
-
-    @property
-    def mu(self) -> Any:
-        """μ, the reduced moment per link."""
-        return self._each(lambda side, root: to_float(side.scale) * root.mu)
-
-    def mean_history(self, node: dict[str, Any], arrival: int, t: np.ndarray) -> np.ndarray:
-        if node.get("links") == 0:
-            raise NoStationaryLaw("A node that arrives with no links is left out of the theory.")
-        own = self.given(**{name: node[name] for name in self.model.laws})
-        return own._laws[0].mean_by_age(t[-1], t[-1] * arrival / t)
-
-    @property
-    def tail(self) -> Any:
-        """The exponent, logarithmic correction and constant, as a `Tail`."""
-        return each_side(self._laws, lambda law: law.tail)
-
-    def given(self, **fitness: Any) -> Self:
-        """The same network's solution for one class of nodes, such as ``given(zeta=0.5)``."""
-        names = self.model.laws.keys() | self.model.fields.keys() & {"eta"}
-        for name in fitness.keys() - names:
-            raise ValueError(f"{self.model} has no fitness {name!r}. {suggest(name, names)}")
-        for side, _ in self._sides:
-            first, second = side.names
-            if second in fitness and first not in fitness and side.dependent:
-                raise ValueError(f"{second} depends on {first}, so give {first} as well.")
-        chosen = object.__new__(type(self))
-        chosen.model, chosen._precise = self.model.with_values(**fitness), []
-        chosen._whole = self._whole or self.model
-        chosen.model.require_values()
-        chosen._sides = []
-        for side, (whole, root) in zip(sides(chosen.model), self._sides, strict=True):
-            if float(side.top) > float(whole.top):
-                raise ValueError(f"No node has a fitness above {float(whole.top):g}. Give less.")
-            chosen._sides.append((replace(side, flux=whole.flux), root))
-        return chosen
-
-    def notes(self) -> list[str]:
-        return (
-            [f"These are one class of the nodes in {self._whole}."]
-            if self._whole
-            else super().notes()
-        )
-
-    def convergence(self, name: str, n: int) -> float:
-        _, root = self._sides[list(self.laws).index(name)]
-        return super().convergence(name, n) if root.phase == "regular" else 1.0
+        return all(side.root.phase == "regular" for side in self._sides)
 
     @property
     def remote(self) -> bool:
-        return any(_remote(side, root) for side, root in self._sides)
+        return any(side.remote for side in self._sides)
+
+    def convergence(self, name: str, n: int) -> float:
+        side = self._sides[list(self.laws).index(name)]
+        return super().convergence(name, n) if side.root.phase == "regular" else 1.0
+
+    def notes(self) -> list[str]:
+        if self._whole:
+            return [f"These are one class of the nodes in {self._whole}."]
+        return super().notes()
+
+    def mean_history(self, node: Mapping[str, float], arrival: int, t: np.ndarray) -> np.ndarray:
+        if node.get("links") == 0:
+            raise NoStationaryLaw("A node that arrives with no links is left out of the theory.")
+        its_class = self.given(**{name: node[name] for name in self.model.laws})
+        # Only t/arrival matters, so one size with many arrivals stands for the many sizes.
+        return its_class._sides[0].law.mean_by_age(t[-1], t[-1] * arrival / t)
+
+    def given(self, **fitness: Any) -> Self:
+        """The same network's solution for one class of nodes, such as ``given(zeta=0.5)``."""
+        self._check_class(fitness)
+        model = self.model.with_values(**fitness)
+        model.require_values()
+        class_sides = []
+        for side, whole in zip(sides(model), self._sides, strict=True):
+            top = float(whole.side.top)
+            if float(side.top) > top:
+                raise ValueError(f"No node has a fitness above {top:g}. Give less.")
+            class_sides.append(SolvedSide(replace(side, flux=whole.side.flux), whole.root))
+
+        chosen = copy.copy(self)
+        chosen.model = model
+        chosen.digits = None
+        chosen._sides = class_sides
+        chosen._whole = self._whole or self.model
+        return chosen
+
+    def _check_class(self, fitness: Mapping[str, Any]) -> None:
+        """Refuse fitnesses that do not pick out a class of this model's nodes."""
+        names = set(self.model.laws)
+        if "eta" in self.model.fields:  # even where the model leaves it out
+            names.add("eta")
+        for name in fitness:
+            if name not in names:
+                raise ValueError(f"{self.model} has no fitness {name!r}. {suggest(name, names)}")
+        for solved in self._sides:
+            first = solved.side.first_name
+            second = solved.side.second_name
+            if second in fitness and first not in fitness and solved.side.dependent:
+                raise ValueError(f"{second} depends on {first}, so give {first} as well.")
 
 
-def _remote(side: Side, root: Root) -> bool:
-    """Whether the fittest nodes, or the largest η, still lack much of their share at 1e8 nodes."""
-    missing_eta = 1e8 ** (1 / tails.eta_tail(side).power - 1)
-    return max(Equation(side).shortfall(root, 1e8), missing_eta) > 0.1
+class FitnessSolution(LinearSolution[float, Phase, Tail[float]]):
+    """The solution of `Additive`, `Multiplicative`, and any other linear model with one side.
 
-
-class FitnessSolution(LinearSolution):
-    """The solution of `Additive` and `Multiplicative`."""
+    Examples
+    --------
+    >>> from netgrowth import theory
+    >>> solution = theory.solve("multiplicative(zeta=beta(1, 3))")
+    >>> solution.phase, round(solution.condensate, 10)
+    ('condensed', 0.5)
+    """
 
     @property
-    def degree(self) -> Any:
+    def degree(self) -> LinearLaw:
         """The law of the degree, k = r + ℓ."""
-        return self._laws[0]
+        return self._sides[0].law
 
-    @cached_property
-    def indegree(self) -> Any:
+    @property
+    def indegree(self) -> LinearLaw:
         """The law of the links r that a node has received."""
-        return degree_law(*self._sides[0], counted=False)
+        return self._sides[0].received_law
 
     @property
     def laws(self) -> dict[str, DegreeLaw]:
         return {"degree": self.degree}
 
 
-class TwoSidedSolution(LinearSolution):
-    """A solution with an incoming and an outgoing side."""
+class TwoSidedSolution(LinearSolution[Pair[float], Pair[Phase], Pair[Tail[float]]]):
+    """The solution of `Bollobas`, and any other linear model with an incoming and outgoing side.
+
+    Examples
+    --------
+    >>> from netgrowth import theory
+    >>> round(theory.solve("bollobas(0.25, 0.5, 1, 1)").exponent.incoming, 10)
+    3.0
+    """
 
     @property
-    def indegree(self) -> Any:
+    def indegree(self) -> LinearLaw:
         """The law of the links to a node."""
-        return self._laws[0]
+        return self._sides[0].law
 
     @property
-    def outdegree(self) -> Any:
+    def outdegree(self) -> LinearLaw:
         """The law of the links from a node."""
-        return self._laws[1]
+        return self._sides[1].law
 
     @property
     def laws(self) -> dict[str, DegreeLaw]:
@@ -164,9 +191,16 @@ class TwoSidedSolution(LinearSolution):
 
 
 class DirectedSolution(TwoSidedSolution):
-    """The solution of `Directed`."""
+    """The solution of `Directed`, which adds the joint law of the two degrees.
 
-    def joint_pmf(self, i: Any, j: Any) -> Any:
+    Examples
+    --------
+    >>> from netgrowth import theory
+    >>> round(float(theory.solve("directed(p=0.5, alpha=1, beta=1)").joint_pmf(0, 0)), 6)
+    0.5
+    """
+
+    def joint_pmf(self, i: ArrayLike, j: ArrayLike) -> float | np.ndarray:
         r"""The share of nodes with indegree i and outdegree j. Arrays broadcast.
 
         .. math:: n_{ij} = E \int_0^1 u^{\lambda_1+\lambda_2}
@@ -174,15 +208,9 @@ class DirectedSolution(TwoSidedSolution):
 
         Here :math:`\lambda_1 = q\alpha/m_1` and :math:`\lambda_2 = q\beta/m_2`.
         """
-        return joint.joint_pmf(self.model, (self.indegree.mu, self.outdegree.mu), i, j)
+        return joint_pmf(self.model, Pair(self.indegree.mu, self.outdegree.mu), i, j)
 
     @property
     def correlation(self) -> float:
         """Pearson's correlation of indegree and outdegree. Both exponents must be above 3."""
-        return joint.correlation(self.model, self.indegree, self.outdegree)
-
-
-solution_of.register(Additive, FitnessSolution)
-solution_of.register(Multiplicative, FitnessSolution)
-solution_of.register(Directed, DirectedSolution)
-solution_of.register(Bollobas, TwoSidedSolution)
+        return correlation(self.model, self.indegree, self.outdegree)

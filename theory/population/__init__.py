@@ -1,29 +1,28 @@
-"""The joint law of the nodes' fitnesses: means over it, and its tails."""
+"""The nodes' fitnesses as a population: means over their laws, and those laws' own tails."""
 
-from .means import Cell, Sample, cells, check_mass, column, log_mean
-from .quality import Quality
-from .sides import OFFSET, NoStationaryLaw, Pair, Side, Term, each_side, linked_side, sides
-from .survival import log_survival, scaled_fitness
-from .tails import Tail, eta_tail
+from .cells import Cell, check_mass, column, joined_rule, log_mean, starting_boxes
+from .joint_cells import JointCell, JointSample, joint_cells
+from .joint_law import JointLaw, Term
+from .power_tails import SAME_POWER, PowerTail, heavier, power_tail, second_tail
+from .single_law import LawSample, ScaledLaw
 
 __all__ = [
-    "OFFSET",
+    "SAME_POWER",
     "Cell",
-    "NoStationaryLaw",
-    "Pair",
-    "Quality",
-    "Sample",
-    "Side",
-    "Tail",
+    "JointCell",
+    "JointLaw",
+    "JointSample",
+    "LawSample",
+    "PowerTail",
+    "ScaledLaw",
     "Term",
-    "cells",
     "check_mass",
     "column",
-    "each_side",
-    "eta_tail",
-    "linked_side",
+    "heavier",
+    "joined_rule",
+    "joint_cells",
     "log_mean",
-    "log_survival",
-    "scaled_fitness",
-    "sides",
+    "power_tail",
+    "second_tail",
+    "starting_boxes",
 ]

@@ -1,6 +1,13 @@
 """The theory of the ranking model."""
 
 from .derivation import RankingDerivation
-from .solution import RankingSolution, active_nodes, mean_indegree
+from .formulas import active_nodes, mean_indegree
+from .solution import RankingSolution, RemovalSolution
 
-__all__ = ["RankingDerivation", "RankingSolution", "active_nodes", "mean_indegree"]
+__all__ = [
+    "RankingDerivation",
+    "RankingSolution",
+    "RemovalSolution",
+    "active_nodes",
+    "mean_indegree",
+]

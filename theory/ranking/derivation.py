@@ -6,12 +6,16 @@ import sympy
 from sympy import Expr
 
 from ...models import Ranking
-from ...models.laws import Fixed
 from ...models.text import exact
-from ..derivation import Derivation, Step, derivation_of, equals, fresh, verify
-from ..population import NoStationaryLaw, Side
-from ..symbolic import Chain, expectation, tails as symbolic_tails
-from .solution import is_stale, no_theory, require_theory, treats_all_alike
+from ..derivation import Derivation, Step
+from ..errors import NoStationaryLaw, no_theory
+from ..symbolic import Chain, density_powers, equals, expectation, fresh, verify
+from .scope import is_stale, require_theory, treats_all_alike
+
+
+def _surely(condition: Expr) -> bool:
+    """Whether a condition holds whatever the free constants in it are."""
+    return condition is sympy.true
 
 
 class RankingDerivation(Derivation):
@@ -19,26 +23,42 @@ class RankingDerivation(Derivation):
 
     Where the ranking favours some nodes, the mean field is that of the same model at β = 0, and
     the recurrence and exponent are those of the indegree ranker for α < 1.
+
+    Attributes
+    ----------
+    q, k, t, i, n : Symbol
+        A node's quality and indegree, the time, the node's arrival, and the number of nodes.
+
+    Examples
+    --------
+    >>> from netgrowth import theory
+    >>> theory.derive("ranking(alpha=a, beta=1)").exponent
+    1 + 1/a
     """
 
     def __init__(self, model: Ranking) -> None:
         require_theory(model)
-        self.model, self._alike = model, treats_all_alike(model)
+        self.model = model
         self.q, self.k, self.t, self.i, self.n = (fresh(name, model) for name in "qktin")
-        self._links, self._alpha, self._beta = map(exact, (model.links, model.alpha, model.beta))
-        if self._alike and (self._alpha > 1) is sympy.true and self._beta != 0 and self._links != 1:
+        self._alike = treats_all_alike(model)
+        self._links = exact(model.links)
+        self._alpha = exact(model.alpha)
+        self._beta = exact(model.beta)
+        repeats = _surely(self._alpha > 1) and self._beta != 0 and self._links != 1
+        if self._alike and repeats:
             raise no_theory("a random ranking at alpha > 1 in closed form; solve has it in numbers")
-        law = model.quality
-        mean = expectation(self.q, self.q) if law.unknown else law.mean
+
+        mean = expectation(self.q, self.q) if model.quality.unknown else model.quality.mean
         if mean == sympy.oo:
-            raise no_theory(f"quality={law}, whose mean is infinite")
-        self._relative = self.q / mean if mean != 0 else sympy.S.One
+            raise no_theory(f"quality={model.quality}, whose mean is infinite")
+        self._relative_quality = self.q / mean if mean != 0 else sympy.S.One
         share = self._beta if self._alike else 0
-        self._rate = self._links * ((1 - share) * self._relative + share)
+        self._mean_field_rate = self._links * ((1 - share) * self._relative_quality + share)
 
     @property
     def _sum(self) -> Expr:
-        return sympy.Sum(self._rate / (self.t - 1), (self.t, self.i + 1, self.n))
+        """The links that the i-th node expects from all the later ones."""
+        return sympy.Sum(self._mean_field_rate / (self.t - 1), (self.t, self.i + 1, self.n))
 
     @property
     def _mean_field(self) -> Expr:
@@ -46,8 +66,10 @@ class RankingDerivation(Derivation):
         constant, varying = self._sum.function.as_independent(self.t, as_Add=False)
         primitive = sympy.log(1 / varying)
         verify("mean field", constant * primitive.diff(self.t) - self._sum.function)
-        ends = (primitive.args[0].xreplace({self.t: end}) for end in (self.n, self.i))
-        return constant * sympy.log(next(ends) / next(ends))
+        (argument,) = primitive.args
+        at_end = argument.xreplace({self.t: self.n})
+        at_arrival = argument.xreplace({self.t: self.i})
+        return constant * sympy.log(at_end / at_arrival)
 
     def _only_if_alike(self, expr: Expr) -> Expr:
         if not self._alike:
@@ -68,21 +90,26 @@ class RankingDerivation(Derivation):
         return self._only_if_alike(self._stationary.distribution)
 
     @property
-    def _climb(self) -> Expr:
+    def _rate(self) -> Expr:
         """λ_k under the indegree ranker. The nodes at k fill the places from F(k + 1) to F(k)."""
         if self._alike:
-            return self._rate
-        place, share = sympy.Dummy(positive=True), sympy.Function("F")
-        below = place ** (1 - self._alpha)  # the weight of the places up to a share of the list
-        verify("places", sympy.powsimp(below.diff(place) * place**self._alpha) - (1 - self._alpha))
-        here, above = share(self.k), share(self.k + 1)
-        weight = (below.xreplace({place: here}) - below.xreplace({place: above})) / (here - above)
-        return self._links * ((1 - self._beta) * self._relative + self._beta * weight)
+            return self._mean_field_rate
+        place = sympy.Dummy(positive=True)  # as a share of the list
+        weight_above = place ** (1 - self._alpha)
+        density = weight_above.diff(place)
+        verify("places", sympy.powsimp(density * place**self._alpha) - (1 - self._alpha))
+
+        ccdf = sympy.Function("F")
+        first = ccdf(self.k + 1)
+        last = ccdf(self.k)
+        between = weight_above.xreplace({place: last}) - weight_above.xreplace({place: first})
+        weight = between / (last - first)
+        return self._links * ((1 - self._beta) * self._relative_quality + self._beta * weight)
 
     @property
     def _obstacle(self) -> str | None:
         """Why there is no stationary law, if there is none."""
-        if (self._alpha >= 1) is not sympy.true:
+        if not _surely(self._alpha >= 1):
             return None
         if not self._alike:
             return "For alpha of 1 or more there is no stationary law; solve it at a given n."
@@ -98,8 +125,8 @@ class RankingDerivation(Derivation):
         if self._obstacle:
             raise NoStationaryLaw(self._obstacle)
         one = sympy.S.One
-        rate = self._rate if self._alike else sympy.Function("lambda")(self.k)
-        return Chain(rate, self.k, sympy.S.Zero, one, one, one, self.t)
+        rate = self._mean_field_rate if self._alike else sympy.Function("lambda")(self.k)
+        return Chain(rate, self.k, start=sympy.S.Zero, flux=one, arrivals=one, m=one, t=self.t)
 
     @property
     def rate_equation(self) -> Expr:
@@ -116,42 +143,41 @@ class RankingDerivation(Derivation):
         """The smaller of the ranking's 1 + 1/α and the exponent of quality's own tail."""
         if self._obstacle:
             raise NoStationaryLaw(self._obstacle)
-        own = sympy.oo if self._alike else 1 + 1 / self._alpha
-        side = Side(Fixed(1), self.model.quality, ("_one", "quality"), sympy.S.One)
-        tails = (
-            [fresh("s", self.model)]
-            if side.unknown
-            else [s for s, _ in symbolic_tails.eta_powers(side)]
-        )
-        return own if self._beta == 1 else sympy.Min(own, *tails)
+        by_ranking = sympy.oo if self._alike else 1 + 1 / self._alpha
+        if self.model.quality.unknown:
+            by_quality = [fresh("s", self.model)]
+        else:
+            by_quality = [tail.power for tail in density_powers(self.model.quality, "quality")]
+        return by_ranking if self._beta == 1 else sympy.Min(by_ranking, *by_quality)
 
-    def _steps(self) -> Iterator[Step]:
+    @property
+    def steps(self) -> list[Step]:
+        return [*self._mean_field_steps(), *self._stationary_steps()]
+
+    def _mean_field_steps(self) -> Iterator[Step]:
         mean = sympy.Symbol("kbar")
-        yield Step(
-            "Sum over arrivals",
-            ("" if self._alike else "First leave out the ranking, so that beta = 0. ")
-            + "The node that arrived i-th gains from each later arrival t. The total quality "
-            "before t is replaced by t - 1 times the mean.",
-            (equals(mean, self._sum),),
+        sentence = (
+            "The node that arrived i-th gains from each later arrival t. The total quality "
+            "before t is replaced by t - 1 times the mean."
         )
+        if not self._alike:
+            sentence = f"First leave out the ranking, so that beta = 0. {sentence}"
+        yield Step("Sum over arrivals", sentence, (equals(mean, self._sum),))
         yield Step(
             "Mean field",
             "For late arrivals the sum is an integral.",
             (equals(mean, self._mean_field),),
         )
+
+    def _stationary_steps(self) -> Iterator[Step]:
         if self._obstacle:
             yield Step("With the ranking", self._obstacle, ())
             return
-        yield Step(
-            "Rate equation",
-            "N counts the nodes of one quality, which climb at the rate lambda/t."
-            + (
-                ""
-                if self._alike
-                else " Now F(k) is the share of all nodes at k or above, and alpha < 1."
-            ),
-            (equals(sympy.Function("lambda")(self.k), self._climb), self.rate_equation),
-        )
+        sentence = "N counts the nodes of one quality, which climb at the rate lambda/t."
+        if not self._alike:
+            sentence += " Now F(k) is the share of all nodes at k or above, and alpha < 1."
+        rate = equals(sympy.Function("lambda")(self.k), self._rate)
+        yield Step("Rate equation", sentence, (rate, self.rate_equation))
         yield Step("Recurrence", "The counts grow in proportion to time.", (self.recurrence,))
         if self._alike:
             law = equals(self._stationary.share(self.k), self.distribution)
@@ -161,10 +187,3 @@ class RankingDerivation(Derivation):
             "The heavier tail wins: that of the ranking, or that of quality's density.",
             (equals(fresh("gamma", self.model), self.exponent),),
         )
-
-    @property
-    def steps(self) -> list[Step]:
-        return list(self._steps())
-
-
-derivation_of.register(Ranking, RankingDerivation)

@@ -1,7 +1,8 @@
 """The ranking model at a finite size: the expected counts of nodes, evolved in time.
 
-This is a mean-field approximation. Degrees above 64 are lumped into classes 3% wide, qualities into
-about a hundred, and time advances by under 1% a step. That adds far less error.
+This is a mean-field approximation. Degrees above 64 are lumped into *bins* 3% wide, qualities into
+about a hundred *grades*, and places into *bands*. Time advances by under 1% a step. All that adds
+far less error than the approximation itself.
 """
 
 import math
@@ -9,79 +10,102 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..degrees import DegreeLaw
-from ..population import Quality
-from .limit import still_drawing
+from ..population import ScaledLaw
+from .repeats import boosts
+
+Group = tuple[int, int]  # the first and last of some arrivals, counting from 1
 
 _EXACT_DEGREES = 64
+_BIN_WIDTH = 0.03  # in ln k
+_MOST_GRADES = 100
+_LEAST_GRADE_WIDTH = 0.12  # in ln(q + _LOW_QUALITY)
+_LOW_QUALITY = 0.1  # relative to the mean. Qualities below it differ little in their links.
+_RARE_NODES = 0.01  # qualities with fewer nodes expected above them share the top grade
+_BANDS_PER_E_FOLD = 25
+_SPARE_PLACES = 30
 _TIME_STEP = 1 / 120
+_LEAST_SPAN = 1e-6  # of places, for a bin that is empty
+_LINKS_TOLERANCE = 1e-4
+_NUDGE = 1.001  # the factor on x over which a slope is taken
+_LEAST_COUNT = 1e-100  # subnormal numbers are slow
 
 
-def _classes(n: int) -> np.ndarray:
-    """The least degree of each class."""
-    count = math.ceil(math.log(max(n / _EXACT_DEGREES, 1.1)) / 0.03)
-    return np.append(
-        np.arange(_EXACT_DEGREES), np.round(_EXACT_DEGREES * np.exp(0.03 * np.arange(count)))
-    )
+def _bins(n: int) -> np.ndarray:
+    """The least degree of each bin."""
+    wide_bins = math.ceil(math.log(max(n / _EXACT_DEGREES, 1.1)) / _BIN_WIDTH)
+    wide = np.round(_EXACT_DEGREES * np.exp(_BIN_WIDTH * np.arange(wide_bins)))
+    return np.append(np.arange(_EXACT_DEGREES), wide)
 
 
-def _lumped(quality: Quality, n: int) -> tuple[np.ndarray, np.ndarray]:
-    """Weights and q/⟨q⟩ for narrow bands of quality, each at its own mean."""
+def _grades(quality: ScaledLaw, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """The probability of each grade, and its mean q/⟨q⟩."""
     weights, q = quality.rule(halvings=3)
     order = np.argsort(q)
-    weights, q = weights[order], q[order]
-    rare = np.cumsum(weights[::-1])[::-1] < 0.01 / n
-    place = np.log(np.minimum(q, q[~rare].max()) + 0.1)
-    band = ((place - place[0]) / max(0.12, np.ptp(place) / 100)).astype(int)
-    mass = np.bincount(band, weights)
-    return mass[mass > 1e-200], np.bincount(band, weights * q)[mass > 1e-200] / mass[mass > 1e-200]
+    weights = weights[order]
+    q = q[order]
+    common = _sums_from(weights) >= _RARE_NODES / n
+    level = np.log(np.minimum(q, q[common].max()) + _LOW_QUALITY)
+    width = max(_LEAST_GRADE_WIDTH, np.ptp(level) / _MOST_GRADES)
+    grade = ((level - level[0]) / width).astype(int)
+    masses = np.bincount(grade, weights)
+    used = masses > 1e-200
+    return masses[used], np.bincount(grade, weights * q)[used] / masses[used]
 
 
 def _bands(alpha: float, n: int) -> tuple[np.ndarray, np.ndarray]:
-    """The edges of bands of places, single ones at the top, and the sum of place^−α in each."""
-    edges = np.unique(np.geomspace(1, n + 30, 25 * math.ceil(math.log(n + 30))).round())
-    first, last = np.append(0, edges[:-1]) + 0.5, edges + 0.5
-    spans = np.log(last / first)
-    wide = first ** (1 - alpha) * (
-        np.expm1((1 - alpha) * spans) / (1 - alpha) if alpha != 1 else spans
-    )
-    return np.append(0, edges), np.where(last - first == 1, edges**-alpha, wide)
+    """The edges of the bands, single places at the top, and the sum of place^−α in each."""
+    places = n + _SPARE_PLACES
+    count = _BANDS_PER_E_FOLD * math.ceil(math.log(places))
+    last_places = np.unique(np.geomspace(1, places, count).round())
+    edges = np.append(0, last_places)
+    # The sum over a wide band is the integral from half a place before it to half a place after.
+    starts = edges[:-1] + 0.5
+    log_spans = np.log((last_places + 0.5) / starts)
+    growth = np.expm1((1 - alpha) * log_spans) / (1 - alpha) if alpha != 1 else log_spans
+    integrals = starts ** (1 - alpha) * growth
+    return edges, np.where(np.diff(edges) == 1, last_places**-alpha, integrals)
 
 
-def _boosts(chances: np.ndarray, sizes: np.ndarray, links: int) -> np.ndarray:
-    """The factor on each band's chance p that makes 1 − exp(−x·p) exact for the top places.
+def _sums_from(values: np.ndarray) -> np.ndarray:
+    """The sum of each value and all those after it."""
+    return np.flip(np.flip(values).cumsum())
 
-    The number of draws that ℓ distinct targets take is random, and x stands for its mean. That is
-    poor where a few places are drawn again and again, unless there are many links.
-    """
-    boosts, top = np.ones(len(chances)), chances[: min(16, int(np.argmax(sizes > 1)))]
-    if links > 12 or not top[0] > 0.01:
-        return boosts
-    quality = max(1 - chances @ sizes, 0) * (chances @ sizes < 1 - 1e-12)
-    slowest = max(quality, chances[min(links, len(chances) - 1)], 1e-200)
-    time = np.exp(np.arange(-20, math.log(200 / slowest), 0.08))
-    others = quality * time - sizes[len(top) :] @ np.expm1(-np.outer(chances[len(top) :], time))
-    mean = 0.08 * still_drawing(top, others, time, links) @ time
-    for place, p in enumerate(top):
-        waiting = still_drawing(np.delete(top, place), others, time, links)
-        drawn = 0.08 * (p * np.exp(-p * time) * waiting) @ time
-        if 1e-6 < drawn < 1 - 1e-6:
-            boosts[place] = -math.log1p(-drawn) / (mean * p)
-    return boosts
+
+def _arrivals(groups: Sequence[Group], start: int, stop: int) -> np.ndarray:
+    """How many of each group arrive as the network grows from `start` to `stop` nodes."""
+    return np.array([max(min(stop, last) - max(start, first - 1), 0) for first, last in groups])
+
+
+def _climb_implicitly(counts: np.ndarray, rates: np.ndarray) -> np.ndarray:
+    """The counts after a move up at these rates, which apply to the counts after it."""
+    from scipy.linalg.lapack import dtbtrs
+
+    diagonals = np.asfortranarray([1 + rates.ravel(), -rates.ravel()])
+    by_group = counts.reshape(len(counts), -1).T
+    solved = dtbtrs(diagonals, by_group, uplo="L")[0]
+    return solved.T.reshape(counts.shape)
 
 
 class FiniteLaw(DegreeLaw):
     """The indegree among n nodes. `ranked` says whether a node's place follows its indegree."""
 
     def __init__(
-        self, quality: Quality, n: int, links: int, alpha: float, beta: float, ranked: bool
+        self, quality: ScaledLaw, n: int, links: int, alpha: float, beta: float, ranked: bool
     ) -> None:
-        self.n, self.links, self.beta, self.ranked = n, links, beta, ranked
-        self.alpha, self.degrees, self.quality = alpha, _classes(n), quality
-        self.edges, self.band_weights = _bands(alpha, n)
-        self.boosts = _boosts(self._place_chances(n), np.diff(self.edges), links)
-        self.weights, self.q = _lumped(quality, n)
+        self.n = n
+        self.links = links
+        self._quality = quality
+        self._alpha = alpha
+        self._beta = beta
+        self._ranked = ranked
+        self._degrees = _bins(n)
+        self._edges, self._band_weights = _bands(alpha, n)
+        self._band_sizes = np.diff(self._edges)
+        self._boosts = boosts(self._place_chances(n), self._band_sizes, links)
+        self._grade_weights, self._grade_qualities = _grades(quality, n)
 
     @property
     def mean(self) -> float:
@@ -90,90 +114,96 @@ class FiniteLaw(DegreeLaw):
 
     def _place_chances(self, t: float) -> np.ndarray:
         """The chance of one place of each band in one draw, among t nodes."""
-        whole = np.interp(t, self.edges, np.append(0, self.band_weights.cumsum()))
-        return self.beta * self.band_weights / np.diff(self.edges) / whole
+        total = np.interp(t, self._edges, np.append(0, self._band_weights.cumsum()))
+        return self._beta * self._band_weights / self._band_sizes / total
 
     def _chances(self, counts: np.ndarray, t: float, x: float) -> tuple[np.ndarray, float]:
-        """π = 1 − exp(−x·p) by quality and class, with the x that makes Σ N·π = ℓ.
+        """π = 1 − exp(−x·p) by grade and bin, and the number of draws x that makes Σ N·π = ℓ.
 
-        A class gets the mean over its places of π, not of p, which
-        matters where the top few are almost sure to be drawn.
+        A bin gets the mean over its places of π, not of p, which matters where the top few are
+        almost sure to be drawn. The `x` that is passed is a first guess.
         """
-        mixed, sizes = self.weights @ counts, np.diff(self.edges)
-        by_place = self._place_chances(t) * self.boosts
-        by_quality = (1 - self.beta) * self.q / t
-        below = mixed[::-1].cumsum()[::-1] - mixed if self.ranked else np.zeros(len(mixed))
-        spans = np.maximum(mixed, 1e-6) if self.ranked else t
+        by_bin = self._grade_weights @ counts
+        by_place = self._place_chances(t) * self._boosts
+        by_quality = (1 - self._beta) * self._grade_qualities / t
+        if self._ranked:
+            places_above = _sums_from(by_bin) - by_bin
+            spans = np.maximum(by_bin, _LEAST_SPAN)
+        else:
+            places_above = np.zeros(len(by_bin))
+            spans = t
 
         def missed(x: float) -> tuple[np.ndarray, np.ndarray]:
-            drawn = np.append(0, np.cumsum(-np.expm1(-x * by_place) * sizes))
-            own = np.interp(below + spans, self.edges, drawn) - np.interp(below, self.edges, drawn)
-            return np.exp(-x * by_quality), np.clip(1 - own / spans, 0, 1)
+            """The chance that x draws miss a node: by quality for a grade, by place for a bin."""
+            drawn = np.append(0, np.cumsum(-np.expm1(-x * by_place) * self._band_sizes))
+            drawn_above = np.interp(places_above, self._edges, drawn)
+            drawn_within = np.interp(places_above + spans, self._edges, drawn) - drawn_above
+            return np.exp(-x * by_quality), np.clip(1 - drawn_within / spans, 0, 1)
 
-        def excess(x: float) -> float:
-            quality, place = missed(x)
-            return mixed.sum() - (self.weights * quality) @ counts @ place - self.links
+        def excess_links(x: float) -> float:
+            by_grade, by_ranking = missed(x)
+            nodes_missed = (self._grade_weights * by_grade) @ counts @ by_ranking
+            return by_bin.sum() - nodes_missed - self.links
 
-        for _ in range(60):
-            error = excess(x)
-            slope = (excess(x * 1.001) - error) / math.log(1.001)
-            if abs(error) < 1e-4 * self.links or x > 1e250:
+        for _ in range(60):  # Newton's method in ln x
+            excess = excess_links(x)
+            if abs(excess) < _LINKS_TOLERANCE * self.links or x > 1e250:
                 break
-            x *= math.exp(np.clip(-error / max(slope, 1e-12), -1, 1 + self.alpha))
+            slope = (excess_links(x * _NUDGE) - excess) / math.log(_NUDGE)
+            x *= math.exp(np.clip(-excess / max(slope, 1e-12), -1, 1 + self._alpha))
         return 1 - np.outer(*missed(x)), x
 
-    def _evolve(self, groups: Sequence[tuple[int, int]]) -> np.ndarray:
-        """Counts given quality, as (everyone and then each group of arrivals, quality, class)."""
-        from scipy.linalg.lapack import dtbtrs
-
+    def _evolve(self, groups: Sequence[Group]) -> np.ndarray:
+        """The counts at n given quality, by group, grade and bin. Group 0 is everyone."""
         groups = [(1, self.n), *groups]
-        widths = np.append(np.diff(self.degrees), np.inf)
-        counts = np.zeros((len(groups), len(self.q), len(widths)))
+        widths = np.append(np.diff(self._degrees), np.inf)
+        ring = int(self.links)
+        t = ring + 1
+        counts = np.zeros((len(groups), len(self._grade_qualities), len(widths)))
+        counts[:, :, 2] = _arrivals(groups, 0, ring)[:, None]  # with the first step's links
+        counts[:, :, 0] = _arrivals(groups, ring, t)[:, None]
 
-        def arrivals(start: float, stop: float) -> np.ndarray:
-            return np.array(
-                [max(min(stop, last) - max(start, first - 1), 0) for first, last in groups]
-            )
-
-        t, x = self.links + 1, float(self.links)
-        counts[:, :, 2] = arrivals(0, self.links)[:, None]  # the ring, and the first step's links
-        counts[:, :, 0] = arrivals(self.links, t)[:, None]
+        draws = float(self.links)
         change = np.zeros_like(counts[0])
         while t < self.n:
             step = min(max(int(t * _TIME_STEP), 1), self.n - t)
             lag = (step - 1) / 2  # chances are taken at the middle of the step
-            chances, x = self._chances(np.maximum(counts[0] + lag * change, 0), t + lag, x)
-            rate = step * chances / widths
-            implicit = np.maximum(rate * lag / step, rate - 1)  # the second keeps counts positive
-            before, moved = counts[0].copy(), counts * (rate - implicit)
+            midway = np.maximum(counts[0] + lag * change, 0)
+            chances, draws = self._chances(midway, t + lag, draws)
+            rates = step * chances / widths
+            implicit = np.maximum(rates * lag / step, rates - 1)  # the second keeps counts positive
+
+            before = counts[0].copy()
+            moved = counts * (rates - implicit)
             counts -= moved
             counts[:, :, 1:] += moved[:, :, :-1]
-            counts[:, :, 0] += arrivals(t, t + step)[:, None]
+            counts[:, :, 0] += _arrivals(groups, t, t + step)[:, None]
             if step > 1:
-                bands = np.asfortranarray([1 + implicit.ravel(), -implicit.ravel()])
-                solved = dtbtrs(bands, counts.reshape(len(groups), -1).T, uplo="L")[0]
-                counts = solved.T.reshape(counts.shape)
-            counts[counts < 1e-100] = 0  # subnormal numbers are slow
-            change, t = (counts[0] - before) / step, t + step
+                counts = _climb_implicitly(counts, implicit)
+            counts[counts < _LEAST_COUNT] = 0
+            change = (counts[0] - before) / step
+            t += step
         return counts
 
     @cached_property
     def _log_ccdf(self) -> np.ndarray:
-        at_least = (self.weights @ self._evolve([])[0])[::-1].cumsum()[::-1]
+        (everyone,) = self._evolve([])
+        at_least = _sums_from(self._grade_weights @ everyone)
         return np.log(np.maximum(at_least / at_least[0], 1e-320))
 
-    def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
-        here, above = (
-            np.exp(np.interp(np.log1p(j), np.log1p(self.degrees), self._log_ccdf)) * (j <= self.n)
-            for j in (k, k + 1)
-        )
-        return here if cumulative else here - above
+    def _ccdf(self, k: np.ndarray) -> np.ndarray:
+        logs = np.interp(np.log1p(k), np.log1p(self._degrees), self._log_ccdf)
+        return np.where(k <= self.n, np.exp(logs), 0.0)
 
-    def means(self, groups: Sequence[tuple[int, int]], quality: np.ndarray) -> np.ndarray:
-        """The mean indegree of each group of arrivals (first, last, from 1) at each quality."""
+    def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
+        return self._ccdf(k) if cumulative else self._ccdf(k) - self._ccdf(k + 1)
+
+    def means(self, groups: Sequence[Group], quality: ArrayLike) -> np.ndarray:
+        """The mean indegree of each group of arrivals at each quality."""
         from scipy.interpolate import make_interp_spline
 
         counts = self._evolve(groups)[1:]
-        means = counts @ self.degrees / counts.sum(axis=2)
-        spline = make_interp_spline(self.q, means, k=min(1, len(self.q) - 1), axis=1)
-        return spline(np.asarray(quality) / (self.quality.mean or 1))
+        means = counts @ self._degrees / counts.sum(axis=2)
+        order = 1 if len(self._grade_qualities) > 1 else 0
+        spline = make_interp_spline(self._grade_qualities, means, k=order, axis=1)
+        return spline(np.asarray(quality) / (self._quality.mean or 1))

@@ -19,7 +19,7 @@ def ring_size(model: Ranking) -> int:
     return math.ceil(float(law(model.links).mean) - 1e-9)
 
 
-def _survival(removal: float, steps: ArrayLike) -> np.ndarray:
+def _survival(removal: float, steps: np.ndarray) -> np.ndarray:
     """(1 − μ)^steps, which rounding 1 − μ would spoil for a small μ."""
     from scipy.special import xlog1py
 
@@ -50,12 +50,15 @@ class ActiveAgeLaw(DegreeLaw):
         n = self._n
         if cumulative:
             return np.minimum(active_from_age(self._removal, self._ring, n, k) / n, 1)
-        active = _survival(self._removal, np.clip(k - 1, 0, n - self._ring)) * (k <= n) / n
-        return np.where(k > 0, active, self._moments()[0])
+        steps_survived = np.clip(k - 1, 0, n - self._ring)
+        active = np.where(k <= n, _survival(self._removal, steps_survived) / n, 0.0)
+        removed, _ = self._moments()
+        return np.where(k > 0, active, removed)
 
     @property
     def mean(self) -> float:
-        return self._moments()[1]
+        _, mean = self._moments()
+        return mean
 
     def _moments(self) -> tuple[float, float]:
         """The share of nodes removed, and the mean. In floats both would cancel for a small μ."""

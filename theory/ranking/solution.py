@@ -1,115 +1,98 @@
-"""The solution of the ranking model, where it has one."""
+"""The solutions of the ranking model."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ...models import MAX_NODES, Indegree, Law, Random, Ranking, as_model, whole_number
+from ...models import Ranking, whole_number
 from ..degrees import DegreeLaw
-from ..population import NoStationaryLaw, Quality, tails
-from ..solution import Solution, solution_of
-from .finite import FiniteLaw
-from .limit import IndegreeLaw, UniformLaw, share_of_random_ranking
-from .removal import ActiveAgeLaw, active_from_age, ring_size
+from ..errors import NoStationaryLaw, no_theory
+from ..population import ScaledLaw, heavier, power_tail
+from ..solution import LARGEST_NETWORK, Solution
+from .finite import FiniteLaw, Group
+from .formulas import active_nodes, mean_indegree
+from .limit import IndegreeLaw, UniformLaw
+from .removal import ActiveAgeLaw, ring_size
+from .repeats import share_of_random_ranking
+from .scope import is_stale, require_fresh, require_theory, treats_all_alike
 
-
-def no_theory(what: str) -> NoStationaryLaw:
-    """The error for a case that can only be simulated."""
-    return NoStationaryLaw(f"There is no theory for {what}. Use sweep to simulate it.")
-
-
-def treats_all_alike(model: Ranking) -> bool:
-    """Whether every node has the same chance from the ranking, whatever its past."""
-    return model.beta == 0 or model.alpha == 0 or isinstance(model.ranker, Random)
-
-
-def require_theory(model: Ranking) -> None:
-    """Refuse a model whose indegree the theory does not describe."""
-    if model.removal or model.ageing:
-        raise no_theory(f"the indegree under {'removal' if model.removal else 'ageing'}")
-    if isinstance(model.links, Law):
-        raise no_theory("the ranking model with a law of links")
-    if not (treats_all_alike(model) or isinstance(model.ranker, Indegree)):
-        raise no_theory(f"the ranker {model.ranker} at beta > 0")
-
-
-def is_stale(model: Ranking) -> bool:
-    """Whether a ranking that matters is kept for several steps."""
-    return model.refresh != 1 and model.alpha != 0 and model.beta != 0
-
-
-def require_fresh(model: Ranking, n: int) -> None:
-    """Refuse a ranking that is kept so long that newcomers' wait at the bottom matters."""
-    if is_stale(model) and model.refresh > max(10, n / 200):
-        raise no_theory(f"a ranking as stale as refresh = {model.refresh} at n = {n:,}")
-
-
-class RemovalSolution(Solution):
-    """Under removal the theory gives the active nodes and their ages, but not their degrees."""
-
-    scalars = ("active_nodes",)
-
-    def __init__(self, model: Ranking, n: int | None) -> None:
-        self.model, self.n = model, n
-        if n:
-            whole_number("n", n, ring_size(model) + 1)
-        self.active_nodes = float(active_nodes(model, n)) if n else 1 / model.removal
-
-    @property
-    def indegree(self) -> DegreeLaw:
-        """There is none."""
-        raise no_theory("the indegree under removal")
-
-    exponent = indegree
-
-    @property
-    def laws(self) -> dict[str, DegreeLaw]:
-        return {"active_age": ActiveAgeLaw(self.model, self.n)} if self.n else {}
-
-    def notes(self) -> list[str]:
-        return ["There is no theory for the indegree under removal. Use sweep to simulate it."]
+_MEAN_FIELD_ERROR = 0.02  # in the ccdf at a finite size
+_MOST_UNSEEN_QUALITY = 0.04  # the share of ⟨q⟩ that may lie in qualities too rare to occur
+_BURSTY_ALPHA = 0.5  # above it, the bursts from a stale random ranking show at a finite size
 
 
 class RankingSolution(Solution):
-    """The solution of `Ranking`: its `indegree` law, and its `exponent` in the limit."""
+    """The solution of `Ranking`: its `indegree` law, and its `exponent` in the limit.
+
+    With `n` the law is a mean-field approximation at that size, for any α. Without, it is the
+    limit, which a ranking by indegree has only for α < 1.
+
+    Examples
+    --------
+    >>> from netgrowth import theory
+    >>> theory.solve("ranking(alpha=0.5, beta=1)").exponent
+    3.0
+    """
 
     scalars = ("exponent", "never_linked")
 
-    def __init__(self, model: Ranking, n: int | None) -> None:
+    def __init__(self, model: Ranking, n: int | None = None) -> None:
         require_theory(model)
-        self.model, self.n, self._quality = model, n, Quality(model.quality)
-        alpha, beta, links = float(model.alpha), float(model.beta), model.links
-        self._ranked = ranked = not treats_all_alike(model)
-        if is_stale(model) and not ranked and (alpha > 0.5 if n else alpha >= 1):
-            raise no_theory(
-                f"a random ranking that is kept for several steps, at alpha = {alpha:g}"
-            )
+        self.model = model
+        self.n = n
+        self._quality = ScaledLaw(model.quality, "quality")
+        self._ranked = not treats_all_alike(model)
+        self._alpha = float(model.alpha)
+        self._beta = float(model.beta)
+        self._require_no_bursts()
         if n:
-            whole_number("n", n, links + 1)
-            require_fresh(model, n)
-            self.tolerance = 0.02
-            self.indegree: Any = FiniteLaw(self._quality, n, links, alpha, beta, ranked)
-        elif not ranked:
-            share = share_of_random_ranking(alpha, beta, links)
-            self.indegree = UniformLaw(self._quality, links, share)
-        elif alpha < 1:
-            self.indegree = IndegreeLaw(self._quality, links, alpha, beta)
-        else:
-            raise NoStationaryLaw(
-                f"For alpha >= 1 the top places keep a share of all links, and alpha is {alpha:g}. "
-                "Give the number of nodes, as in n=10000, for the theory at that size."
+            self.tolerance = _MEAN_FIELD_ERROR
+        self._indegree = self._law_at(n) if n else self._limit_law()
+
+    def _require_no_bursts(self) -> None:
+        """A node that chance keeps at the top for several steps gets a burst of links."""
+        bursty = self._alpha > _BURSTY_ALPHA if self.n else self._alpha >= 1
+        if bursty and is_stale(self.model) and not self._ranked:
+            raise no_theory(
+                f"a random ranking that is kept for several steps, at alpha = {self._alpha:g}"
             )
+
+    def _law_at(self, n: int) -> FiniteLaw:
+        links = self.model.links
+        whole_number("n", n, links + 1)
+        require_fresh(self.model, n)
+        return FiniteLaw(self._quality, n, links, self._alpha, self._beta, self._ranked)
+
+    def _limit_law(self) -> DegreeLaw:
+        links = self.model.links
+        if not self._ranked:
+            share = share_of_random_ranking(self._alpha, self._beta, links)
+            return UniformLaw(self._quality, links, share)
+        if self._alpha >= 1:
+            raise NoStationaryLaw(
+                "For alpha >= 1 the top places keep a share of all links, and alpha is "
+                f"{self._alpha:g}. Give the number of nodes, as in n=10000, for the theory at that "
+                "size."
+            )
+        return IndegreeLaw(self._quality, links, self._alpha, self._beta)
+
+    @property
+    def indegree(self) -> DegreeLaw:
+        """The law of the links that a node has received."""
+        return self._indegree
 
     @property
     def exponent(self) -> float:
         """1 + min(1/α, s − 1) in the limit, for a quality density q^−s. NaN where α ≥ 1."""
-        alpha, beta = self.model.alpha, self.model.beta
+        alpha = self.model.alpha
         if self._ranked and alpha >= 1:
             return math.nan
-        own = 1 / alpha if self._ranked else math.inf
-        return 1 + own if beta == 1 else tails.exponent(self._quality.side, own)
+        power = 1 / alpha if self._ranked else math.inf
+        if self.model.beta != 1:
+            power = heavier(power, power_tail(self._quality.law), "quality")
+        return 1 + power
 
     @property
     def never_linked(self) -> float:
@@ -120,107 +103,79 @@ class RankingSolution(Solution):
     def laws(self) -> dict[str, DegreeLaw]:
         return {"indegree": self.indegree}
 
-    def mean_indegree(self, groups: Sequence[tuple[int, int]], quality: Any) -> np.ndarray:
+    def mean_indegree(self, groups: Sequence[Group], quality: ArrayLike) -> np.ndarray:
         """The mean indegree at n, for each group of arrivals (first, last) and each quality."""
-        if not self.n or not all(1 <= first <= last <= self.n for first, last in groups):
-            raise ValueError("This needs solve(model, n=), and groups of arrivals between 1 and n.")
-        return self.indegree.means(groups, quality)
+        law = self._indegree
+        if isinstance(law, FiniteLaw) and all(
+            1 <= first <= last <= law.n for first, last in groups
+        ):
+            return law.means(groups, quality)
+        raise ValueError("This needs solve(model, n=), and groups of arrivals between 1 and n.")
 
-    def mean_history(self, node: dict[str, Any], arrival: int, t: Any) -> Any:
-        arrival = max(arrival, 2)
-        return [
-            mean_indegree(self.model, max(size, arrival), arrival, node["quality"]) for size in t
-        ]
+    def mean_history(self, node: Mapping[str, float], arrival: int, t: np.ndarray) -> np.ndarray:
+        arrival = max(arrival, 2)  # the formula diverges for the first node
+        sizes = [max(size, arrival) for size in t]
+        return np.array([mean_indegree(self.model, n, arrival, node["quality"]) for n in sizes])
 
     def convergence(self, name: str, n: int) -> float:
         """Putting t⟨q⟩ for Σq fails if qualities too rare to occur hold much of ⟨q⟩."""
         weights, q = self._quality.rule()
-        order = np.argsort(-q)
-        rare = order[np.cumsum(weights[order]) < 1 / n]
-        return float(self.model.beta < 1 and weights[rare] @ q[rare] > 0.04)
+        best_first = np.argsort(-q)
+        rare = best_first[np.cumsum(weights[best_first]) < 1 / n]
+        unseen = weights[rare] @ q[rare]
+        return 1.0 if self.model.beta < 1 and unseen > _MOST_UNSEEN_QUALITY else 0.0
 
     @property
     def remote(self) -> bool:
-        return bool(self.convergence("indegree", self.n or 10**8))
+        return self.convergence("indegree", self.n or LARGEST_NETWORK) == 1
 
     def notes(self) -> list[str]:
         if self.remote:
             return [
                 "Very rare qualities hold much of the mean, so networks stay far from this law."
             ]
-        return (
-            ["This is a mean-field approximation, good to about 2% in the ccdf."] if self.n else []
-        )
+        if self.n:
+            return ["This is a mean-field approximation, good to about 2% in the ccdf."]
+        return []
 
 
-@solution_of.register
-def _(model: Ranking, n: int | None, digits: int | None) -> Solution:
-    if digits:
-        raise ValueError("The ranking model is solved only in floating point. Leave out digits.")
-    return (RemovalSolution if model.removal else RankingSolution)(model, n)
+class RemovalSolution(Solution):
+    """The solution of `Ranking` under removal: the active nodes and their ages, but no degrees.
 
-
-def _ranking(model: Ranking | str) -> Ranking:
-    found = as_model(model)
-    if not isinstance(found, Ranking):
-        raise TypeError(f"This needs a Ranking model, but got {found}.")
-    found.require_values()
-    return found
-
-
-def active_nodes(model: Ranking | str, n: Any) -> Any:
-    r"""The expected number of active nodes when n have arrived, under the removal rate μ.
-
-    After the :math:`s = n - \ell` steps that follow the starting ring, this is
-    :math:`(1 - (1-\mu)^s)/\mu + \ell(1-\mu)^s`. For small μ it is Zhang et al.'s
-    :math:`1/\mu + (1 - 1/\mu)e^{-\mu(n-1)}`.
-
-    Examples
-    --------
-    >>> from netgrowth import theory
-    >>> round(float(theory.active_nodes("ranking(1, 0.7, removal=5e-4)", 10_000)))
-    1987
-    """
-    ranking = _ranking(model)
-    if not np.all(np.asarray(n, float) >= 1):
-        raise ValueError("n must be at least 1.")
-    return active_from_age(float(ranking.removal), ring_size(ranking), n, 1)[()]
-
-
-def mean_indegree(model: Ranking | str, n: int, arrival: Any, quality: Any) -> Any:
-    r"""The mean-field indegree, among n nodes, of the one that arrived i-th.
-
-    .. math:: \bar k = \ell\,[(1-\beta)\,q/\langle q\rangle + \beta]\,\ln\frac{n-1}{i-1}
-
-    It holds where the ranking treats all nodes alike: at β = 0, at α = 0, and for the random
-    ranker. For the indegree ranker use ``solve(model, n=n).mean_indegree``.
-
-    Parameters
+    Attributes
     ----------
-    model : Ranking or str
-    n : int
-    arrival : int or array
-        i, counting from 1. The formula needs i ≥ 2.
-    quality : float or array
+    active_nodes : float
+        How many are expected at `n`. In the limit it is 1/removal.
 
     Examples
     --------
     >>> from netgrowth import theory
-    >>> round(float(theory.mean_indegree("ranking(1, 0)", 10_000, 101, 2)), 3)
-    27.63
+    >>> theory.solve("ranking(1, 0.7, removal=0.002)").active_nodes
+    500.0
     """
-    model, n = _ranking(model), whole_number("n", n, 2, MAX_NODES)
-    require_theory(model)
-    if not treats_all_alike(model):
-        raise NoStationaryLaw(
-            "The mean-field formula needs beta = 0, alpha = 0 or the random ranker. For the "
-            "indegree ranker use solve(model, n=n).mean_indegree."
-        )
-    require_fresh(model, n)
-    arrival, quality = np.asarray(arrival, float), np.asarray(quality, float)
-    if not (np.all((arrival >= 2) & (arrival <= n)) and np.all(quality >= 0)):
-        raise ValueError(f"arrival must lie between 2 and n = {n}, and quality must be at least 0.")
-    mean = Quality(model.quality).mean
-    share = share_of_random_ranking(model.alpha, model.beta, model.links)
-    rate = (1 - share) * (quality / mean if mean else 1 + 0 * quality) + share
-    return model.links * rate * np.log((n - 1) / (arrival - 1))
+
+    scalars = ("active_nodes",)
+
+    def __init__(self, model: Ranking, n: int | None = None) -> None:
+        self.model = model
+        self.n = n
+        if n:
+            whole_number("n", n, ring_size(model) + 1)
+        self.active_nodes: float = float(active_nodes(model, n)) if n else 1 / model.removal
+
+    @property
+    def indegree(self) -> DegreeLaw:
+        """There is no theory for it."""
+        raise no_theory("the indegree under removal")
+
+    @property
+    def exponent(self) -> float:
+        """There is no theory for it."""
+        raise no_theory("the indegree under removal")
+
+    @property
+    def laws(self) -> dict[str, DegreeLaw]:
+        return {"active_age": ActiveAgeLaw(self.model, self.n)} if self.n else {}
+
+    def notes(self) -> list[str]:
+        return ["There is no theory for the indegree under removal. Use sweep to simulate it."]

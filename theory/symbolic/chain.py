@@ -6,38 +6,56 @@ from functools import cached_property
 import sympy
 from sympy import Expr
 
-from ..derivation import Step, equals, put, verify
-from ..population import Tail
+from ..derivation import Step
+from ..values import Tail
+from .algebra import equals, put, verify
 
 
 class Chain:
     """The nodes of one class, which climb from degree `start` at the `rate` A(k).
 
     In a step, `flux` links and `arrivals` nodes are added, and the total rate M(t) grows by m.
+
+    Attributes
+    ----------
+    share : Function
+        n, where n(k) is the share of the class at degree k.
+    rate_equation, recurrence : Eq
+        For the count N(k, t), and for n(k) in the steady state.
     """
 
     def __init__(
-        self, rate: Expr, k: Expr, start: Expr, flux: Expr, arrivals: Expr, m: Expr, t: Expr
+        self, rate: Expr, k: Expr, *, start: Expr, flux: Expr, arrivals: Expr, m: Expr, t: Expr
     ) -> None:
-        self.rate, self.k, self.start, self.flux, self.m = rate, k, start, flux, m
-        count, total, self.share = sympy.Function("N"), sympy.Function("M")(t), sympy.Function("n")
-        gain = self.at(k - 1) * count(k - 1, t) - rate * count(k, t)
-        arriving = arrivals * sympy.KroneckerDelta(k, start)
-        self.rate_equation = equals(count(k, t).diff(t), flux * gain / total + arriving)
+        self.rate = rate
+        self.k = k
+        self.start = start
+        self.flux = flux
+        self.m = m
+        self.share = sympy.Function("n")
+        count = sympy.Function("N")
+        total = sympy.Function("M")(t)
+        at_start = sympy.KroneckerDelta(k, start)
 
-        steady = {count(j, t): arrivals * t * self.share(j) for j in (k, k - 1)} | {total: m * t}
-        self.ansatz = tuple(equals(name, steady[name]) for name in (count(k, t), total))
-        growth = steady[count(k, t)].diff(t) - self.rate_equation.rhs.xreplace(steady)
-        balance = sympy.expand_mul(growth * m / (flux * arrivals))
+        net_inflow = self.at(k - 1) * count(k - 1, t) - rate * count(k, t)
+        change = flux * net_inflow / total + arrivals * at_start
+        self.rate_equation = equals(count(k, t).diff(t), change)
+
+        steady = {count(j, t): arrivals * t * self.share(j) for j in (k, k - 1)}
+        steady[total] = m * t
+        self._ansatz = tuple(equals(name, steady[name]) for name in (count(k, t), total))
+
+        # The balance is loss·n(k) − gain·n(k − 1) − source·δ(k, start), and must be 0.
+        residual = steady[count(k, t)].diff(t) - change.xreplace(steady)
+        balance = sympy.expand_mul(residual * m / (flux * arrivals))
         self._loss = balance.coeff(self.share(k))
         self._gain = -balance.coeff(self.share(k - 1))
-        source = -balance.coeff(sympy.KroneckerDelta(k, start))
+        source = -balance.coeff(at_start)
         self.recurrence = equals(
-            self._loss * self.share(k),
-            self._gain * self.share(k - 1) + source * sympy.KroneckerDelta(k, start),
+            self._loss * self.share(k), self._gain * self.share(k - 1) + source * at_start
         )
         verify("recurrence", self.recurrence.lhs - self.recurrence.rhs - balance)
-        self.first = source / self._loss.xreplace({k: start})
+        self._first_share = source / self._loss.xreplace({k: start})
 
     def at(self, degree: Expr) -> Expr:
         """The rate at a degree."""
@@ -51,35 +69,41 @@ class Chain:
     @cached_property
     def _shifts(self) -> tuple[Expr, Expr]:
         """The a and b of n(k)/n(k − 1) = (k − 1 + a)/(k − 1 + b)."""
-        gain, loss = (
-            sympy.expand_mul(side.xreplace({self.k: 1}) / side.diff(self.k))
-            for side in (self._gain, self._loss)
-        )
-        return gain, loss
+
+        def shift(line: Expr) -> Expr:
+            return sympy.expand_mul(line.xreplace({self.k: 1}) / line.diff(self.k))
+
+        return shift(self._gain), shift(self._loss)
 
     @cached_property
     def distribution(self) -> Expr:
         """n(k): the first share times the product of the recurrence's ratios."""
-        k, ratio = self.k, self._gain / self._loss
+        k = self.k
+        ratio = self._gain / self._loss
         if not self.linear:
             j = sympy.Dummy("j")
-            return self.first * sympy.Product(ratio.xreplace({k: j}), (j, self.start + 1, k))
-        if not self.rate.has(k):
-            return self.first * ratio ** (k - self.start)
+            product = sympy.Product(ratio.xreplace({k: j}), (j, self.start + 1, k))
+        elif self.rate.has(k):
+            product = self._product_as_gammas(ratio)
+        else:
+            product = ratio ** (k - self.start)
+        return self._first_share * product
+
+    def _product_as_gammas(self, ratio: Expr) -> Expr:
+        """The product of the ratios of a linear rate, from `start` to k."""
+        k = self.k
         a, b = sympy.Dummy(), sympy.Dummy()  # with numbers here, the check would multiply them out
         product = _gamma_ratio(k + a, k + b) * _gamma_ratio(self.start + b, self.start + a)
-        shifts, unstarted = (
-            dict(zip((a, b), self._shifts, strict=True)),
-            product.as_independent(k)[1],
-        )
-        step = sympy.cancel(sympy.expand_func(unstarted / unstarted.xreplace({k: k - 1})))
+        shifts = dict(zip((a, b), self._shifts, strict=True))
+
+        _, varying = product.as_independent(k)
+        step = sympy.cancel(sympy.expand_func(varying / varying.xreplace({k: k - 1})))
         verify("solution", product.xreplace({k: self.start}) - 1)
         verify("solution", step.xreplace(shifts) - ratio)
-        product = put(product, shifts)
-        return self.first * product
+        return put(product, shifts)
 
     @cached_property
-    def tail(self) -> Tail:
+    def tail(self) -> Tail[Expr]:
         """The class's large-k form, from Γ(k + a)/Γ(k + b) ~ k^(a − b)."""
         if not self.rate.has(self.k):
             return Tail(sympy.oo, sympy.S.Zero, sympy.S.Zero)
@@ -87,7 +111,8 @@ class Chain:
         # A power k^−γ has n(k)/n(k − 1) = 1 − γ/k + ..., so γ must be the limit of this.
         top, bottom = sympy.fraction(sympy.cancel(self.k * (1 - self._gain / self._loss)))
         verify("large k", top.diff(self.k) / bottom.diff(self.k) - (b - a))
-        return Tail(b - a, sympy.S.Zero, self.distribution.as_independent(self.k, as_Add=False)[0])
+        constant, _ = self.distribution.as_independent(self.k, as_Add=False)
+        return Tail(b - a, sympy.S.Zero, constant)
 
     @cached_property
     def mean_received(self) -> Expr:
@@ -110,7 +135,7 @@ class Chain:
             "Moments",
             "Each step adds nodes and links at a steady pace, so the counts and their moments "
             "grow in proportion to time. This defines the reduced moment.",
-            self.ansatz,
+            self._ansatz,
         )
         yield Step("Recurrence", "Substituting these removes time.", (self.recurrence,))
         yield Step(

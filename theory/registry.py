@@ -1,0 +1,81 @@
+"""Which solution and which derivation each model has."""
+
+from functools import singledispatch
+
+from ..models import Additive, Bollobas, Directed, Model, Multiplicative, Preferential, Ranking
+from .derivation import Derivation
+from .kernel import KernelDerivation, KernelSolution
+from .linear import (
+    DirectedDerivation,
+    DirectedSolution,
+    FitnessDerivation,
+    FitnessSolution,
+    TwoSidedDerivation,
+    TwoSidedSolution,
+    has_linear_kernel,
+    has_sides,
+    sides,
+)
+from .ranking import RankingDerivation, RankingSolution, RemovalSolution
+from .solution import Solution
+
+
+@singledispatch
+def solution_of(model: Model, n: int | None, digits: int | None) -> Solution:
+    """A model's solution, for `n` nodes if it has such a theory and for the limit otherwise.
+
+    A new model adds its own with ``solution_of.register(NewModel, make)``, where
+    ``make(model, n, digits)`` returns a `Solution`. One that has registered its `sides` need not.
+    """
+    if not has_sides(model):
+        raise TypeError(f"There is no theory for {model.word}.")
+    if len(sides(model)) == 1:
+        return FitnessSolution(model, n, digits)
+    return TwoSidedSolution(model, n, digits)
+
+
+@singledispatch
+def derivation_of(model: Model) -> Derivation:
+    """A model's derivation.
+
+    A new model adds its own with ``derivation_of.register(NewModel, make)``, where ``make(model)``
+    returns a `Derivation`. One that has registered its `sides` need not.
+    """
+    if not has_sides(model):
+        raise TypeError(f"There is no derivation for {model.word}.")
+    if len(sides(model)) == 1:
+        return FitnessDerivation(model)
+    return TwoSidedDerivation(model)
+
+
+def _solve_preferential(model: Preferential, n: int | None, digits: int | None) -> Solution:
+    if has_linear_kernel(model):
+        return FitnessSolution(model, n, digits)
+    if digits:
+        raise ValueError("A non-linear kernel is solved only in floating point. Leave out digits.")
+    return KernelSolution(model)
+
+
+def _derive_preferential(model: Preferential) -> Derivation:
+    return FitnessDerivation(model) if has_linear_kernel(model) else KernelDerivation(model)
+
+
+def _solve_ranking(model: Ranking, n: int | None, digits: int | None) -> Solution:
+    if digits:
+        raise ValueError("The ranking model is solved only in floating point. Leave out digits.")
+    return RemovalSolution(model, n) if model.removal else RankingSolution(model, n)
+
+
+solution_of.register(Additive, FitnessSolution)
+solution_of.register(Multiplicative, FitnessSolution)
+solution_of.register(Directed, DirectedSolution)
+solution_of.register(Bollobas, TwoSidedSolution)
+solution_of.register(Preferential, _solve_preferential)
+solution_of.register(Ranking, _solve_ranking)
+
+derivation_of.register(Additive, FitnessDerivation)
+derivation_of.register(Multiplicative, FitnessDerivation)
+derivation_of.register(Directed, DirectedDerivation)
+derivation_of.register(Bollobas, TwoSidedDerivation)
+derivation_of.register(Preferential, _derive_preferential)
+derivation_of.register(Ranking, RankingDerivation)
