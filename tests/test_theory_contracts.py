@@ -40,12 +40,14 @@ def test_an_editor_is_offered_all_that_a_model_in_text_may_have(model):
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
-class Shifted(models.Model, word="shifted_for_theory"):
+class Shifted(models.Model):
+    word = "shifted"  # set here, it is not added to the words that other tests can parse
     shift: float = 3
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
-class Geometric(models.Model, word="geometric_for_theory"):
+class Geometric(models.Model):
+    word = "geometric"
     links: int = 1
 
 
@@ -56,6 +58,7 @@ def shifted_sides(model: Shifted):
 
 def test_a_linear_model_needs_only_its_sides():
     assert theory.solve(Shifted()).row() == theory.solve("additive(4)").row()
+    assert list(theory.solve(Shifted()).laws) == ["degree"]
     assert theory.derive(Shifted()).exponent == 6
 
 
@@ -69,7 +72,7 @@ class GeometricSolution(theory.Solution):
 
 
 def test_any_other_model_registers_its_solution():
-    with pytest.raises(TypeError, match="no theory for geometric_for_theory"):
+    with pytest.raises(TypeError, match="no theory for geometric"):
         theory.solve(Geometric())
     theory.solution_of.register(Geometric, GeometricSolution)
     solution = theory.solve(Geometric())

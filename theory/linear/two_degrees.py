@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ...models import AccuracyError, Directed, Law
 from ...models.laws import Fixed
-from ...models.numerics import quadrature
+from ...models.numerics import log_sum
 from ..interpolation import UNDERFLOW
 from ..population import JointCell, JointLaw, JointSample, column, joint_cells, log_mean
 from ..values import Pair
@@ -143,7 +143,7 @@ def _fitted_rule(
             + math.log(weight + 1e-320)
             for age, weight in zip(rule.ages, rule.weights, strict=True)
         ]
-        return quadrature.log_sum(np.array(terms), axis=0)
+        return log_sum(np.array(terms), axis=0)
 
     points = cell.rule(cell.integrate(logs, UNDERFLOW).boxes)
     kept = points.log_weight > _LOG_LEAST_WEIGHT

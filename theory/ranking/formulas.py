@@ -1,5 +1,7 @@
 """The ranking model's closed formulas, which need no solution."""
 
+from typing import overload
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -19,7 +21,11 @@ def _as_ranking(model: Ranking | str) -> Ranking:
     return ranking
 
 
-def active_nodes(model: Ranking | str, n: ArrayLike) -> np.ndarray:
+@overload
+def active_nodes(model: Ranking | str, n: float) -> float: ...  # pyright: ignore[reportOverlappingOverload]
+@overload
+def active_nodes(model: Ranking | str, n: ArrayLike) -> np.ndarray: ...
+def active_nodes(model: Ranking | str, n: ArrayLike) -> float | np.ndarray:
     r"""The expected number of active nodes when n have arrived, under the removal rate μ.
 
     After the :math:`s = n - \ell` steps that follow the starting ring, this is
