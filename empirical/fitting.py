@@ -3,10 +3,8 @@
 import sys
 from typing import Any, get_args
 
-import numpy as np
-
 from ..models import Ranking, suggest, whole_number
-from ..simulate import Network, cores, require_memory, seed_of
+from ..simulate import Network, Seed, cores, require_memory, seed_of
 from .families import ranking
 from .families.ranking import RankingFamily, paper_method
 from .history import FIRST_STEP, History
@@ -84,7 +82,7 @@ def _peak_bytes(history: History) -> float:
     return shared + threads * per_thread
 
 
-def _by_likelihood(history: History, seed: int | np.random.SeedSequence) -> Fit:
+def _by_likelihood(history: History, seed: Seed) -> Fit:
     require_memory(history.n, _peak_bytes(history))
     estimates = ranking.estimates(history)
     best = estimates[0]
@@ -107,7 +105,7 @@ def _by_likelihood(history: History, seed: int | np.random.SeedSequence) -> Fit:
 
 
 def _resample(
-    best: Estimate[RankingFamily], model: Ranking, seed: int | np.random.SeedSequence
+    best: Estimate[RankingFamily], model: Ranking, seed: Seed
 ) -> tuple[dict[str, Interval], list[Traits]]:
     """Intervals for α and β, and the traits of the networks that were regrown for them."""
     if best.family.ranker is None:
@@ -117,7 +115,7 @@ def _resample(
     return {name: found.intervals[name] for name in ranking.DOMAINS}, found.measures
 
 
-def _by_paper(history: History, seed: int | np.random.SeedSequence, replicates: int) -> Fit:
+def _by_paper(history: History, seed: Seed, replicates: int) -> Fit:
     quality = paper_method.proxy_quality(history)
     table = paper_method.best_by_ranker(history, quality, seed, replicates)
     model = Ranking(table.alpha[0], table.beta[0], history.links, table.ranker[0], quality)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..models import Model
-from ..simulate import effective_nodes, replicate_seed, run_all
+from ..simulate import Seed, effective_nodes, replicate_seed, run_all
 from .history import History
 
 # Enough for a standard deviation, and few enough that each can be fitted again.
@@ -42,7 +42,7 @@ def _99th_percentile(indegree: np.ndarray) -> float:
 def regrown_traits(
     history: History,
     model: Model,
-    seed: int | np.random.SeedSequence,
+    seed: Seed,
     quality: np.ndarray | None = None,
 ) -> list[Traits]:
     """The traits of networks regrown from a model, with these qualities or else fresh ones."""

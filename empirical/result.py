@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..models import Ranking
 from ..models.output import Result, new_axes, stacked
-from ..simulate import Network, law_generator, replicate_seed, run_all
+from ..simulate import Network, Seed, law_generator, replicate_seed, run_all
 from .families.ranking import NO_RANKER, Posterior
 from .history import FIRST_STEP, History
 from .inference import Interval
@@ -56,7 +56,7 @@ class Fit(Result):
     """
 
     model: Ranking
-    seed: int | np.random.SeedSequence
+    seed: Seed
     method: Method
     intervals: dict[str, Interval]
     table: pd.DataFrame

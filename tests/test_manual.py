@@ -1,42 +1,21 @@
-"""The layout's rules, and that the examples and generated tables are true."""
+"""That the examples and generated tables are true."""
 
-import ast
 import doctest
 import importlib
 import re
 import runpy
 import shlex
-import tomllib
 from pathlib import Path
 
 import pandas as pd
 import pytest
+from test_layout import SOURCES
 
 from netgrowth import simulate
 from netgrowth.cli import main
 
 ROOT = Path(__file__).parent.parent
-LEVELS = {"models": 0, "theory": 1, "simulate": 1, "validation": 2, "empirical": 2, "cli": 3}
-SOURCES = sorted(path.relative_to(ROOT) for name in LEVELS for path in (ROOT / name).rglob("*.py"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def test_imports_run_one_way():
-    crossings = set()
-    for path in SOURCES:
-        for node in ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level == len(path.parts):
-                names = [node.module.split(".")[0]] if node.module else [n.name for n in node.names]
-                crossings |= {(path.parts[0], name) for name in names}
-            elif isinstance(node, ast.Import | ast.ImportFrom):
-                assert "netgrowth" not in ast.unparse(node)
-    assert ("theory", "models") in crossings
-    assert [(a, b) for a, b in crossings if LEVELS[a] <= LEVELS[b]] == []
-
-
-def test_every_package_is_installed():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    assert set(listed) == {".".join(("netgrowth", *path.parts[:-1])) for path in SOURCES}
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from ..models import MAX_NODES, Model, as_model, whole_number
 from ..models.output import COLOURS, MARKERS, Result, new_axes, plain, stacked
-from ..simulate import seed_of
+from ..simulate import Seed, seed_of
 from ..theory import Solution, solution_of
 from .judge import judge
 from .quantities import DegreeLawCheck
@@ -40,7 +38,7 @@ class Comparison(Result):
     """
 
     model: Model
-    seed: int | np.random.SeedSequence
+    seed: Seed
     n: int
     replicates: int
     solution: Solution

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from .. import theory
 from ..models import MAX_NODES, Model, Ranking, as_model, whole_number
 from ..models.output import COLOURS, MARKERS, Result, new_axes, plain
-from ..simulate import Purpose, generator, seed_of
-from ..theory.ranking import RankingSolution
+from ..simulate import Purpose, Seed, generator, seed_of
+from ..theory import RankingSolution
 from .judge import judge
 from .quantities import QualityResponseCheck
 from .replicates import Replicates
@@ -40,7 +38,7 @@ class DeltaFit(Result):
     """
 
     model: Ranking
-    seed: int | np.random.SeedSequence
+    seed: Seed
     n: int
     replicates: int
     quality_range: tuple[float, float]

@@ -31,7 +31,7 @@ class History(Result):
     """
 
     model: Model | None
-    seed: int | np.random.SeedSequence | None
+    seed: simulate.Seed | None
     table: "pd.DataFrame"
     note: str
     directed: bool

@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import simulate
 from ..models import Model
-from ..simulate import Network, as_network
+from ..simulate import Network, Seed, as_network
 
 Generator = Callable[[int, int], Any]  # from a size and a seed to any library's graph
 
@@ -34,7 +34,7 @@ class Replicates:
     model: Model
     n: int
     count: int
-    seed: int | np.random.SeedSequence
+    seed: Seed
     generator: Generator | None = None
 
     def __getitem__(self, number: int) -> Replicate:

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from scipy import special
 
-from ...simulate import replicate_seed, run_all
+from ...simulate import Seed, replicate_seed, run_all
 from .optimiser import Estimate, FamilyT, Surface
 from .parameters import Interval
 
@@ -46,7 +46,7 @@ class _Refit(NamedTuple, Generic[MeasureT]):
 def bootstrap(
     best: Estimate[FamilyT],
     resamples: int,
-    seed: int | np.random.SeedSequence,
+    seed: Seed,
     measure: Callable[[FamilyT], MeasureT],
 ) -> Bootstrap[MeasureT]:
     """Draw data from an estimate's model several times, and fit its family to each.

@@ -188,6 +188,7 @@ def worked_examples(runs: Runs, examples: Sequence[Additive | Multiplicative | D
         result = runs.compare(example)
         result.plot(ax).title.set_fontsize(8)
         solution = theory.solve(example)
+        assert isinstance(solution, theory.LinearSolution)
         moments = _by_side(solution.reduced_moment)
         tails = _by_side(solution.tail)
         for name, moment, tail in zip(solution.laws, moments, tails, strict=True):

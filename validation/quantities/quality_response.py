@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ...models import Ranking
-from ...theory.ranking import RankingSolution
+from ...theory import RankingSolution
 from ..judge import Check, Finding
 from ..replicates import Replicate
 from ..verdicts import Verdict

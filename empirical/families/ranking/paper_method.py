@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ....models import Ranking, Rescaled
-from ....simulate import replicate_seed, rescaled_scores, run_all
+from ....simulate import Seed, replicate_seed, rescaled_scores, run_all
 from ...history import History
 
 # The paper's grid.
@@ -22,7 +22,7 @@ def proxy_quality(history: History) -> np.ndarray:
 
 
 def best_by_ranker(
-    history: History, quality: np.ndarray, seed: int | np.random.SeedSequence, replicates: int
+    history: History, quality: np.ndarray, seed: Seed, replicates: int
 ) -> pd.DataFrame:
     """Each ranker's α and β with the least mean of |k − k_observed| per node, the best first."""
 
