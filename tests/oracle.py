@@ -9,6 +9,8 @@ from collections import Counter
 import numpy as np
 from scipy import stats
 
+from netgrowth import models
+
 SIGNIFICANCE = 1e-4  # the suite makes some hundreds of these tests
 Z_LIMIT = 4.2
 
@@ -112,3 +114,17 @@ def replay_steps(replay, edges, rates, fitness, start, counts):
         received[targets] += 1
         last[targets] = t
     return replay
+
+
+def plain_scores(ranker, k, n):
+    """A ranker's scores for the indegrees k, in a network that grows to n nodes."""
+    if isinstance(ranker, models.Promoted):
+        return plain_scores(ranker.base, k, n)
+    if not isinstance(ranker, models.Rescaled):
+        return np.array(k, float) * isinstance(ranker, models.Indegree)
+    window, scores = ranker.window_for(n), []
+    for i in range(len(k)):
+        low = max(min(i - window // 2, len(k) - window - 1), 0)
+        near = np.array(k[low : low + window + 1])
+        scores.append((k[i] - near.mean()) / near.std() if near.std() else 0)
+    return np.round(scores, 9)

@@ -12,7 +12,7 @@ from netgrowth.cli import main
 from netgrowth.simulate.io import exports
 from netgrowth.simulate.io.files import replacing
 
-STORE = Path(__file__).parent / "data" / "store-v1.db"
+STORE = Path(__file__).parents[1] / "data" / "store-v1.db"
 
 
 def contents():

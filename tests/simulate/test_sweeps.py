@@ -19,7 +19,7 @@ from netgrowth.cli import main
 from netgrowth.simulate.sweeps import running
 
 MODEL, VARY = "ranking(1, 0.7)", {"alpha": [0.5, 1], "ranker": ["indegree", "random"]}
-FIXTURE = Path(__file__).parent / "data" / "store-v1.db"
+FIXTURE = Path(__file__).parents[1] / "data" / "store-v1.db"
 GROWN = []
 
 

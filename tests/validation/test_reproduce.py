@@ -83,7 +83,7 @@ def test_the_scorecard_and_table_s1_run(tmp_path, monkeypatch):
     monkeypatch.setattr(runs, "BETAS", (0.3, 0.7))
     validation.reproduce(["scorecard", "zhang-table-s1"], tmp_path, quick=True)
     ours = pd.read_csv(tmp_path / "scorecard.csv")
-    published = pd.read_csv(Path(__file__).parent.parent / "docs" / "results" / "scorecard.csv")
+    published = pd.read_csv(Path(__file__).parents[2] / "docs" / "results" / "scorecard.csv")
     assert ours.claim.tolist() == published.claim.tolist()
     exact = ours.paper == "Ergün–Rodgers"  # these rows do not depend on the size of the run
     assert ours.holds[exact].tolist() == published.holds[exact].tolist()

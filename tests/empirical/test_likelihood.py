@@ -1,9 +1,9 @@
 import itertools
 
 import numpy as np
+import oracle
 import pytest
 from scipy import special, stats
-from test_ranking_sampler import plain_scores
 
 from netgrowth import models, simulate
 from netgrowth.empirical.families.ranking.likelihood import Likelihood
@@ -26,7 +26,7 @@ def exact_log_likelihood(history, ranker, alpha, beta, ageing, quality):
     for t in range(1, history.n):
         if t <= 100 or t % 10 == 0:
             k = np.bincount(history.targets[: history.starts[t]], minlength=t)
-            scores = plain_scores(ranker, k, history.n)
+            scores = oracle.plain_scores(ranker, k, history.n)
         chosen = history.targets[history.starts[t] : history.starts[t + 1]]
         if t < 50 or not len(chosen):
             continue

@@ -4,7 +4,6 @@ from types import SimpleNamespace
 import numpy as np
 import oracle
 import pytest
-from test_ranking_sampler import plain_scores
 
 from netgrowth import empirical, models, simulate
 from netgrowth.cli import main
@@ -141,7 +140,7 @@ def test_the_papers_method_takes_the_least_error_on_its_grid():
     history = fit.history
     np.testing.assert_allclose(
         fit.quality,
-        np.maximum(plain_scores(models.Rescaled(3), history.indegree, 300), 0),
+        np.maximum(oracle.plain_scores(models.Rescaled(3), history.indegree, 300), 0),
         atol=1e-8,
     )
     errors = [np.abs(fit.regrow(r).indegree - history.indegree).mean() for r in range(2)]

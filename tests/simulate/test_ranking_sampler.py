@@ -11,22 +11,10 @@ from netgrowth import models, simulate
 from netgrowth.simulate.samplers import ranking
 
 
-def plain_scores(ranker, k, n):
-    if isinstance(ranker, models.Promoted):
-        return plain_scores(ranker.base, k, n)
-    if not isinstance(ranker, models.Rescaled):
-        return np.array(k, float) * isinstance(ranker, models.Indegree)
-    window, scores = ranker.window_for(n), []
-    for i in range(len(k)):
-        low = max(min(i - window // 2, len(k) - window - 1), 0)
-        near = np.array(k[low : low + window + 1])
-        scores.append((k[i] - near.mean()) / near.std() if near.std() else 0)
-    return np.round(scores, 9)
-
-
 def all_orders(ranker, nodes, k, n):
     """Every ranking that a rebuild can give. They are equally likely."""
-    score = dict(zip(nodes, plain_scores(ranker, [k[node] for node in nodes], n), strict=True))
+    scores = oracle.plain_scores(ranker, [k[node] for node in nodes], n)
+    score = dict(zip(nodes, scores, strict=True))
     for order in itertools.permutations(nodes):
         if any(score[a] < score[b] for a, b in itertools.pairwise(order)):
             continue
@@ -203,9 +191,9 @@ def test_kept_scores_equal_plain_ones(window, removal, monkeypatch):
     network = simulate.grow(model, 2001, rng=1)
     active = active_before(network, 2000)
     k = np.bincount(network.edges[: network.links_before[2000], 1], minlength=2000)[active]
-    plain = plain_scores(model.ranker, k, 2001)
+    plain = oracle.plain_scores(model.ranker, k, 2001)
     np.testing.assert_allclose(made[0][1].score[:2000][active], plain * abs(plain), atol=1e-7)
-    final = plain_scores(model.ranker, network.indegree[network.active], 2001)
+    final = oracle.plain_scores(model.ranker, network.indegree[network.active], 2001)
     np.testing.assert_allclose(simulate.scores(network)[network.active], final, atol=1e-8)
 
 
