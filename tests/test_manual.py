@@ -6,6 +6,7 @@ import re
 import runpy
 import shlex
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 import pytest
@@ -13,6 +14,7 @@ from test_layout import SOURCES
 
 from netgrowth import simulate
 from netgrowth.cli import main
+from netgrowth.models.text.syntax import CALLS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,7 +38,8 @@ def test_page_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     source = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text(encoding="utf-8"), re.S))
     test = doctest.DocTestParser().get_doctest(source, {"__name__": "example"}, page.name, None, 0)
-    assert not doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test).failed
+    with mock.patch.dict(CALLS):  # a page's own models must not outlive it
+        assert not doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test).failed
 
 
 def shell_examples():
