@@ -24,7 +24,7 @@ def measure(text, n, count):
     row(
         f"`{text}`, n = {n:.0e}",
         f"{plain / count * 1e3:.1f}",
-        f"{one / plain - 1:.0%}",
+        f"{one / plain - 1:z.0%}",
         f"{one / two:.2f}×",
     )
 
