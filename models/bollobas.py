@@ -34,8 +34,8 @@ class Bollobas(Model, word="bollobas"):
 
     References
     ----------
-    .. [1] B. Bollobás, C. Borgs, J. Chayes and O. Riordan, "Directed scale-free graphs",
-       Proceedings of the 14th ACM-SIAM Symposium on Discrete Algorithms, 132–139 (2003).
+    * B. Bollobás, C. Borgs, J. Chayes and O. Riordan, "Directed scale-free graphs",
+      Proceedings of the 14th ACM-SIAM Symposium on Discrete Algorithms, 132–139 (2003).
 
     Examples
     --------

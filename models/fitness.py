@@ -27,10 +27,10 @@ class Additive(Model, word="additive"):
 
     References
     ----------
-    .. [1] G. Ergün and G. J. Rodgers, "Growing random networks with fitness", Physica A 303,
-       261–272 (2002). Section II.
-    .. [2] A.-L. Barabási and R. Albert, "Emergence of scaling in random networks", Science 286,
-       509–512 (1999).
+    * G. Ergün and G. J. Rodgers, "Growing random networks with fitness", Physica A 303,
+      261–272 (2002). Section II.
+    * A.-L. Barabási and R. Albert, "Emergence of scaling in random networks", Science 286,
+      509–512 (1999).
 
     Examples
     --------
@@ -64,10 +64,10 @@ class Multiplicative(Model, word="multiplicative"):
 
     References
     ----------
-    .. [1] G. Ergün and G. J. Rodgers, "Growing random networks with fitness", Physica A 303,
-       261–272 (2002). Section III.
-    .. [2] G. Bianconi and A.-L. Barabási, "Competition and multiscaling in evolving networks",
-       Europhysics Letters 54, 436–442 (2001).
+    * G. Ergün and G. J. Rodgers, "Growing random networks with fitness", Physica A 303,
+      261–272 (2002). Section III.
+    * G. Bianconi and A.-L. Barabási, "Competition and multiscaling in evolving networks",
+      Europhysics Letters 54, 436–442 (2001).
 
     Examples
     --------
@@ -111,8 +111,8 @@ class Directed(Model, word="directed"):
 
     References
     ----------
-    .. [1] G. Ergün and G. J. Rodgers, "Growing random networks with fitness", Physica A 303,
-       261–272 (2002). Section IV.
+    * G. Ergün and G. J. Rodgers, "Growing random networks with fitness", Physica A 303,
+      261–272 (2002). Section IV.
 
     Examples
     --------

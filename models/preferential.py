@@ -34,10 +34,10 @@ class Preferential(Model, word="preferential"):
 
     References
     ----------
-    .. [1] P. L. Krapivsky and S. Redner, "Organization of growing random networks", Physical
-       Review E 63, 066123 (2001).
-    .. [2] G. Bianconi and A.-L. Barabási, "Competition and multiscaling in evolving networks",
-       Europhysics Letters 54, 436–442 (2001).
+    * P. L. Krapivsky and S. Redner, "Organization of growing random networks", Physical
+      Review E 63, 066123 (2001).
+    * G. Bianconi and A.-L. Barabási, "Competition and multiscaling in evolving networks",
+      Europhysics Letters 54, 436–442 (2001).
 
     Examples
     --------

@@ -40,8 +40,8 @@ class Ranking(Model, word="ranking"):
 
     References
     ----------
-    .. [1] Zhang, Medo, Lü and Mariani, "The long-term impact of ranking algorithms in growing
-       networks".
+    * Zhang, Medo, Lü and Mariani, "The long-term impact of ranking algorithms in growing
+      networks".
 
     Examples
     --------
