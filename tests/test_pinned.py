@@ -9,8 +9,7 @@ PINS = json.loads(pinned.FILE.read_text())
 TOLERANCES = {"fit": {"rel": 1e-3, "abs": 0.01}}
 
 
-@pytest.mark.parametrize("verb", pinned.VERBS)
-@pytest.mark.parametrize("model", pinned.MODELS)
+@pytest.mark.parametrize(("verb", "model"), pinned.CASES)
 def test_results_are_as_pinned(model, verb):
     """If a network has changed, stores need a new stream version too."""
     found, expected = pinned.result(verb, model), PINS[f"{verb} of {model}"]
