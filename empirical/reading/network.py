@@ -183,7 +183,10 @@ def _arranged(graph: Graph, directed: bool, trusted: bool) -> tuple[Network, str
     removed_at = None
     if as_written and "removed_at" in values:
         removed_at = np.nan_to_num(values.pop("removed_at").astype(float), nan=np.inf)
-    return Network(None, n, ends.T, values, timing=timing, removed_at=removed_at), order
+    network = Network(
+        None, n, ends.T, values, timing=timing, removed_at=removed_at, directed=directed
+    )
+    return network, order
 
 
 def _is_in_step(newer: np.ndarray, links_before: np.ndarray) -> bool:
