@@ -10,51 +10,71 @@ from cyclopts import Parameter
 from .options import Flag
 
 if TYPE_CHECKING:
+    from ..empirical import Options
     from ..simulate import Network
 
 
 @Parameter(name="*")
 @dataclass
-class Reading:
-    """How to read an edge file.
+class TableReading:
+    """How to read one file, where the order of arrival does not matter.
 
     Parameters
     ----------
-    nodes
-        A table with each node's id and time.
     source
         The column of the citing node, by name or by number from 0.
     target
         The column of the cited node.
-    time
-        The column of times, in the node table or else in the edges; a Pajek .clu file; or none.
-    id
-        The node table's column of ids.
     swap
         Exchange source and target, or say that they are right.
-    dayfirst
-        Whether 01/02/2004 is in February.
     header
-        Whether the edge file's first row holds names.
+        Whether the file's first row holds names.
     comments
         Whether a row such as #a,b is a comment.
     encoding
         That of text files, such as cp1250, if it is not found.
     skip_incomplete
-        Leave out and count rows that lack an end, an id or a time.
+        Leave out and count rows that lack a cell that is needed.
     """
 
-    nodes: Path | None = None
     source: str | None = None
     target: str | None = None
-    time: str | None = None
-    id: str | None = None
     swap: bool | None = None
-    dayfirst: bool | None = None
     header: bool | None = None
     comments: bool | None = None
     encoding: str | None = None
     skip_incomplete: Flag = False
+
+    @property
+    def options(self) -> "Options":
+        """The same, as the reader takes them."""
+        from ..empirical import Options
+
+        return Options(**asdict(self))
+
+
+@Parameter(name="*")
+@dataclass
+class Reading:
+    """How to read an edge file, and put its nodes in order.
+
+    Parameters
+    ----------
+    nodes
+        A table with each node's id and time.
+    time
+        The column of times, in the node table or else in the edges; a Pajek .clu file; or none.
+    id
+        The node table's column of ids.
+    dayfirst
+        Whether 01/02/2004 is in February.
+    """
+
+    nodes: Path | None = None
+    time: str | None = None
+    id: str | None = None
+    dayfirst: bool | None = None
+    table: TableReading | None = None
 
     @property
     def files(self) -> list[Path]:
@@ -68,6 +88,7 @@ def observed(edges: Path, reading: Reading, as_result: bool = False) -> "Network
     from .. import empirical
 
     options = asdict(reading)
+    options |= options.pop("table") or {}
     if (options["time"] or "").lower() == "none":
         options["time"] = False
     network = empirical.read(edges, **options)

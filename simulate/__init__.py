@@ -5,6 +5,7 @@
 samplers/   one for each model, and the parts from which a new one is made
 rankers/    each ranker's scores, and its fast path
 replay/     a model's rule, followed along a given network
+power_laws/ the one that best fits the tail of some degrees
 sweeps/     many networks over a grid
 io/         files and other libraries' graphs
 compiled/   the Numba loops

@@ -47,7 +47,7 @@ def shell_examples():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     found = set(
         re.findall(
-            r"(?:^ *|/)netgrowth ((?:solve|derive|grow|validate|sweep|fit|reproduce) .*)",
+            r"(?:^ *|/)netgrowth ((?:solve|derive|grow|validate|sweep|fit|tail|reproduce) .*)",
             text,
             re.M,
         )
@@ -58,7 +58,7 @@ def shell_examples():
 @pytest.mark.parametrize("command", shell_examples())
 def test_shell_examples(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    if command.startswith("fit"):
+    if command.startswith(("fit", "tail")):
         network = simulate.grow("ranking(1, 0.7)", 300, rng=1)
         network.write("citations.csv", nodes="papers.csv")
         edges = pd.read_csv("citations.csv")

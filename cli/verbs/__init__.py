@@ -5,6 +5,7 @@ from .growing import grow
 from .reproducing import reproduce
 from .solving import derive, solve
 from .sweeping import sweep
+from .tails import tail
 from .validating import validate
 
-__all__ = ["derive", "fit", "grow", "reproduce", "solve", "sweep", "validate"]
+__all__ = ["derive", "fit", "grow", "reproduce", "solve", "sweep", "tail", "validate"]

@@ -13,6 +13,10 @@ _MOST_UNNAMED = 4  # columns: two ends, a weight and a time
 _NAME_THE_ENDS = "Name the ends with source= and target= (--source, --target)"
 
 
+class OneColumn(ValueError):
+    """A table is too narrow to hold links."""
+
+
 @dataclass(frozen=True)
 class Links:
     """Links between ids.
@@ -59,7 +63,7 @@ def from_table(table: Table, options: Options, listed: np.ndarray | None) -> Lin
     if not len(table.cells):
         raise ValueError(f"{table.origin} has no links. Give a row for each link.")
     if table.width < 2:
-        raise ValueError(f"{table.origin} has one column. Each row needs a source and a target.")
+        raise OneColumn(f"{table.origin} has one column. Each row needs a source and a target.")
     chosen = options.source is not None and options.target is not None
     if not (table.names or chosen) and _is_adjacency_list(table):
         return adjacency_list(table)

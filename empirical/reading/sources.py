@@ -45,13 +45,18 @@ def read_node_table(nodes: Any, options: Options) -> Table:
     if isinstance(nodes, str | PathLike):
         # A row that starts with # and has a node's cells is a node.
         options = options._replace(header=None, comments=bool(options.comments))
-        return _file_table(open_file(nodes), "nodes", options, None)
+        return read_table(nodes, options)
     if not isinstance(nodes, pd.DataFrame):
         raise TypeError(f"nodes must be a file, a table or times, but got {type(nodes).__name__}.")
     index = nodes.index
     if (index.dtype.kind != "i" or index.name) and index.name not in nodes:  # it holds the ids
         nodes = nodes.reset_index(names=index.name or "node")
     return read_frame(nodes, "the nodes table")
+
+
+def read_table(path: str | PathLike[str], options: Options) -> Table:
+    """The table in a file that has a row for each node."""
+    return _file_table(open_file(path), "nodes", options, None)
 
 
 def _file_table(

@@ -118,6 +118,10 @@ def _below_other_header(table: Table, options: Options) -> Table:
     if any(len(row) > 1 for row in head):
         while titles < len(head) and layout.is_title(head[titles], head[titles + 1 :]):
             titles += 1
+    else:  # in one column of numbers, the header is the last text above them
+        first_number = next((i for i, row in enumerate(head) if NUMBER.fullmatch(row[0])), 0)
+        if all(NUMBER.fullmatch(row[0]) for row in head[first_number:]):
+            titles = max(first_number - 1, 0)
     table = table.without(np.arange(len(cells)) < titles, "header")
     if not len(table.cells):
         raise ValueError(f"{table.origin} has only comments. Give a row for each link or node.")
