@@ -72,6 +72,8 @@ def _listed(path: Path, column: str | int, options: Options) -> Degrees:
             f"{table.where(int(table.cells.filled.argmax()))} has more cells than other rows. "
             "Write numbers without separators for their thousands, or add a header."
         )
+    if len(numbers) > 2 and numbers[-1] == numbers[:-1].sum() > 0:
+        raise ValueError(f"{table.where(len(numbers) - 1)} is the total of the others. Delete it.")
     _refuse_histogram(table, index, numbers)
     return Degrees(numbers, f"Read {table.label(index)} of {table.account('node')}")
 

@@ -62,7 +62,8 @@ def from_table(table: Table, options: Options, listed: np.ndarray | None) -> Lin
     """Find out what kind of table this is, and read its links."""
     if not len(table.cells):
         raise ValueError(f"{table.origin} has no links. Give a row for each link.")
-    if table.width < 2:
+    named_columns = sum(map(bool, table.names or ()))
+    if named_columns < 2 and table.cells.filled.max() < 2:
         raise OneColumn(f"{table.origin} has one column. Each row needs a source and a target.")
     chosen = options.source is not None and options.target is not None
     if not (table.names or chosen) and _is_adjacency_list(table):

@@ -31,6 +31,7 @@ def read(
     comments: bool | None = None,
     encoding: str | None = None,
     skip_incomplete: bool = False,
+    undirected: bool = False,
 ) -> Network:
     """Read an observed network. Every row is accounted for, and ids stay text.
 
@@ -62,6 +63,9 @@ def read(
         That of text files, if it is not UTF-8, UTF-16, Windows-1252 or Windows-1251.
     skip_incomplete : bool
         Leave out and count rows that lack an end, an id or a time. By default they stop reading.
+    undirected : bool
+        Take the links to have no direction, whatever the file says. Each then runs from its newer
+        node to its older.
 
     Returns
     -------
@@ -92,6 +96,8 @@ def read(
     node_table = None if nodes is None else sources.read_node_table(nodes, options)
     links = sources.read_links(edges, options, _listed(node_table, times))
     links = links.swapped() if swap else links
+    if undirected:
+        links = replace(links, directed=False, direction="none")
     tables = _node_tables(links, node_table, times, options)
     check_spelling(links.ids, links.ends, links.typed, listed=bool(tables))
     column = arrival.find_time([table for table, _ in tables], links, options)
@@ -165,7 +171,7 @@ def _arranged(graph: Graph, directed: bool, trusted: bool) -> tuple[Network, str
         if directed:
             ranks, order = ordering.arrival_ranks(graph.ends, n, time, _orders(graph), trusted)
         else:
-            ranks, order = ordering.undirected_ranks(time, _orders(graph))
+            ranks, order = ordering.undirected_ranks(graph.ends, n, time, _orders(graph))
 
     ends = ranks[graph.ends]
     if not directed:

@@ -97,9 +97,12 @@ def _without_times(
 
 
 def undirected_ranks(
-    time: np.ndarray | None, orders: dict[str, np.ndarray]
+    ends: np.ndarray, n: int, time: np.ndarray | None, orders: dict[str, np.ndarray]
 ) -> tuple[np.ndarray, str]:
     """As `arrival_ranks`, where the links have no direction to check an order by."""
+    if not orders:
+        in_rows = ends.T.ravel()
+        orders = {_ROWS: first_seen(in_rows, np.arange(len(in_rows)), n)}
     name, key = next(iter(orders.items()))
     if time is None:
         return _ranks(key), f"by {name}"

@@ -31,10 +31,11 @@ def rows(form, head=""):
         (rows("{k}.0\r\n", "\ufeffDegree\r\n"), []),
         (rows(" {k}", "# my degrees\n"), []),
         (rows("{k}", "Degrees of my network\n\ndegree\n"), []),
+        (rows("{k},", "degree,\n"), []),
         (rows("n{node};{k}", "Node;Degree\n"), ["--column", "degree"]),
         (rows("{node}\t{k}"), ["--column", "1"]),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_listed_degrees(text, options, tmp_path, capsys):
     path = tmp_path / "degrees.txt"
@@ -73,12 +74,14 @@ def test_a_constant_outdegree_is_passed_over_aloud(tmp_path, capsys):
         (rows("{node},{k}", "node,degree\n"), [], "--column"),
         (rows("{node},{k}", "degree,count\n"), ["--column", "degree"], "histogram"),
         (rows("{k}") + "NA\n", [], "Line 601"),
+        (rows("{k}", "degree\nNA\n"), [], "header"),
+        (rows("{k}") + f"{NETWORK.degree.sum()}\n", [], "total"),
         (rows("{k}") + "2.5\n", [], "Line 601"),
         (rows("{k}") + "1,204\n", ["--column", "0"], "Line 601"),
         (rows("{k}") + "1,204\n", [], "Line"),
         (rows("{node},{k}", "node,degree\n"), ["--column", "degre"], "Did you mean degree"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_what_is_not_a_list_of_degrees_is_refused(text, options, message, tmp_path, capsys):
     (tmp_path / "degrees.csv").write_text(text)

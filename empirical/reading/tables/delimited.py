@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -118,10 +119,11 @@ def _below_other_header(table: Table, options: Options) -> Table:
     if any(len(row) > 1 for row in head):
         while titles < len(head) and layout.is_title(head[titles], head[titles + 1 :]):
             titles += 1
-    else:  # in one column of numbers, the header is the last text above them
-        first_number = next((i for i, row in enumerate(head) if NUMBER.fullmatch(row[0])), 0)
-        if all(NUMBER.fullmatch(row[0]) for row in head[first_number:]):
-            titles = max(first_number - 1, 0)
+    elif head and NUMBER.fullmatch(head[-1][0]):  # one column, where a title is a phrase over text
+        for above, below in pairwise(head):
+            if " " not in above[0] or NUMBER.fullmatch(above[0]) or NUMBER.fullmatch(below[0]):
+                break
+            titles += 1
     table = table.without(np.arange(len(cells)) < titles, "header")
     if not len(table.cells):
         raise ValueError(f"{table.origin} has only comments. Give a row for each link or node.")
