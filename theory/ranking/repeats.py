@@ -44,7 +44,7 @@ def boosts(chances: np.ndarray, sizes: np.ndarray, links: int) -> np.ndarray:
     numbers of places in the bands.
     """
     factors = np.ones(len(chances))
-    single_places = int(np.argmax(sizes > 1))
+    single_places = int(np.cumprod(sizes == 1).sum())
     count = min(_MOST_BOOSTED, single_places)
     top = chances[:count]
     if links > _MANY_LINKS or not top[0] > _OFTEN_DRAWN:
