@@ -105,7 +105,7 @@ class Fit(Result):
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw observed against regrown indegree over the two ccdfs, and return the upper axes."""
         upper: Axes = ax or new_axes(size=(6.4, 7))
-        lower = stacked(upper, (1, 1))
+        (lower,) = stacked(upper, (1, 1))
         self.plot_nodes(upper)
         plot_ccdfs(lower, self.history.indegree, self.regrown_indegree)
         return upper

@@ -13,7 +13,7 @@ from .checks import (
     suggest as suggest,
     whole_number as whole_number,
 )
-from .curves import Curve as Curve, display_name as display_name
+from .curves import MAX_RATE as MAX_RATE, Curve as Curve, display_name as display_name
 from .domains import Curves, Domain, Interval, Laws, LinkCounts, WholeNumbers
 from .grids import grid as grid, label as label
 from .laws import (

@@ -9,11 +9,12 @@ from .io import GraphParts, graph_parts
 from .network import Network
 
 
-def as_network(graph: Any, directed: bool) -> Network:
+def as_network(graph: Any, directed: bool, keep_order: bool = False) -> Network:
     """From a Network, a networkx, igraph or NetworKit graph, or (source, target) rows.
 
     `directed` is the model's direction, which rows are taken to have. A graph keeps its own.
-    The nodes' attributes become its values, with None for a node that lacks one.
+    The nodes' attributes become its values, with None for a node that lacks one. The links are put
+    in order of their newer ends, unless `keep_order` says that their own may be the true one.
     """
     if isinstance(graph, Network):
         return graph
@@ -23,8 +24,9 @@ def as_network(graph: Any, directed: bool) -> Network:
     ends = np.array(parts.edges, np.int32).reshape(-1, 2)
     if not parts.directed:
         ends = np.sort(ends, axis=1)[:, ::-1]  # from the newer node to the older
-    newer_ends = ends.max(axis=1)
-    ends = ends[np.argsort(newer_ends, kind="stable")]
+    if not keep_order:
+        newer_ends = ends.max(axis=1)
+        ends = ends[np.argsort(newer_ends, kind="stable")]
     values = {name: np.fromiter(column, object) for name, column in parts.node_attributes.items()}
     removed_at = values.pop("removed_at", None)
     if removed_at is not None:

@@ -55,6 +55,10 @@ class Network(Result):
         Whether links have a direction.
     repeats : bool
         Whether the process lets two links join the same nodes, even if none happen to.
+    start_size : int or None
+        The nodes that growth started from, if that is known.
+    given : tuple of str
+        The names of the values that the user gave, in place of draws.
 
     Examples
     --------
@@ -75,6 +79,8 @@ class Network(Result):
     origin: Origin | None = None
     directed: bool = True
     repeats: bool = False
+    start_size: int | None = None
+    given: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self.edges.flags.writeable = False  # the degrees are computed from it only once

@@ -30,6 +30,7 @@ _BY_NAME = 255
 _NUMBERS = {"alpha": 0, "eta": 0, "fitness": 0, "quality": 0, "zeta": 0, "beta": 1, "links": 6}
 _NUMBERS_BESIDE = {("eta", "zeta"): 1, ("quality", "links"): 1}  # where the model has both laws
 
+_SHADOW_CHILD = 2**31 - 1  # past any sweep's replicates, and short of a continuation's seeds
 _LAST_CHILD = 2**32 - 1  # streams count down from here, clear of the children that a user spawns
 _DEFAULT_POOL_SIZE = 4  # of a SeedSequence
 
@@ -67,6 +68,11 @@ def replicate_seed(rng: Any, replicate: int) -> np.random.SeedSequence:
     100
     """
     return _child(seed_of(rng), int(replicate))
+
+
+def shadow_seed(seed: Seed) -> np.random.SeedSequence:
+    """A seed for second draws, which share nothing with the network that `seed` grows."""
+    return _child(seed, _SHADOW_CHILD)
 
 
 def generator(seed: Seed, purpose: Purpose) -> np.random.Generator:

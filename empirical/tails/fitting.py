@@ -7,9 +7,9 @@ import numpy as np
 from ...models import suggest, whole_number
 from ...simulate import Network, as_network, seed_of
 from ...simulate.io import graph_parts
-from ...simulate.power_laws import LEAST_DISTINCT, estimate, tally_of
+from ...simulate.power_laws import LEAST_DISTINCT, RELIABLE_SIZE, estimate, tally_of
 from .resampling import Resampling
-from .result import RELIABLE_SIZE, TailFit
+from .result import TailFit
 
 Kind = Literal["degree", "indegree", "outdegree"]
 

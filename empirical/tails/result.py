@@ -11,14 +11,13 @@ import numpy as np
 from ...models import Model
 from ...models.output import COLOURS, Result, new_axes, plain
 from ...simulate import Seed, plot_ccdf
-from ...simulate.power_laws import Estimate
+from ...simulate.power_laws import RELIABLE_SIZE, Estimate
 from .lognormal import LognormalFit, fit_lognormal
 from .resampling import Errors, Resampling
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-RELIABLE_SIZE = 50  # Clauset, Shalizi and Newman's least number of values for a sound estimate
 _RULED_OUT = 0.1  # their threshold for the p-value
 _SIGNIFICANT = 0.05  # for the lognormal
 _LEAST_SHOWN = 0.001  # of its p-value, whose χ² law is only approximate far out

@@ -1,6 +1,7 @@
 """What every plot shares. Matplotlib is imported only when something is drawn."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -18,13 +19,13 @@ def new_axes(size: tuple[float, float] = (6.4, 4.4)) -> "Axes":
     return ax
 
 
-def stacked(ax: "Axes", heights: tuple[int, int], **options: Any) -> "Axes":
-    """Give the lower part of some axes' room to new axes, which take matplotlib's `options`."""
+def stacked(ax: "Axes", heights: Sequence[float]) -> "list[Axes]":
+    """Keep the top part of some axes' room, and give new axes for each part below it."""
     room = ax.get_subplotspec()
     assert room is not None, "The axes must be a subplot."
-    halves = room.subgridspec(2, 1, height_ratios=heights)
-    ax.set_subplotspec(halves[0])
-    return ax.figure.add_subplot(halves[1], **options)
+    parts = room.subgridspec(len(heights), 1, height_ratios=heights)
+    ax.set_subplotspec(parts[0])
+    return [ax.figure.add_subplot(parts[row]) for row in range(1, len(heights))]
 
 
 def plain(text: object, width: int = 70) -> str:

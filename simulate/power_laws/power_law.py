@@ -10,6 +10,7 @@ import numpy as np
 from .tally import Tally, joined, occurring
 
 LEAST_DISTINCT = 2  # values in a tail. With one, the likeliest exponent is infinite.
+RELIABLE_SIZE = 50  # Clauset, Shalizi and Newman's least number of values for a sound estimate
 
 _LISTED = 1024  # values that are drawn together, by their counts. Larger ones are drawn singly.
 _LARGEST_LOG = math.log(1e300)  # of a draw, as an exponent near 1 can overflow a float
@@ -86,6 +87,14 @@ def estimate(tally: Tally, xmin: int | None) -> Estimate | None:
     log_sums = _sums_to_the_end(log_steps * at_least[1:])
     index, exponent, distance = best_start(values, at_least, log_sums[:starts] / at_least[:starts])
     return Estimate(PowerLaw(float(values[index]), exponent), distance)
+
+
+def likeliest(xmin: int, mean_log: float) -> PowerLaw:
+    """The likeliest law from `xmin` up, for values whose mean ln(k/xmin) is `mean_log`."""
+    from .loops import best_start
+
+    _, exponent, _ = best_start(np.array([float(xmin)]), np.ones(1, int), np.array([mean_log]))
+    return PowerLaw(xmin, exponent)
 
 
 def _sums_to_the_end(terms: np.ndarray) -> np.ndarray:

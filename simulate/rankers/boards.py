@@ -13,10 +13,13 @@ if TYPE_CHECKING:
 EVERY_STEP_UNTIL = 100
 
 
-def new_board(scoring: Scoring, random: np.uint64, demand: float = 1) -> "tuple[Board, Index]":
+def new_board(
+    scoring: Scoring, random: np.uint64, demand: float = 1, start_links: int = 0
+) -> "tuple[Board, Index]":
     """An empty board for a ranker, and the index that goes with it.
 
     `random` seeds the board's draws. `demand` is the share of links for which the order matters.
+    The `start_links` may repeat, so an indegree can exceed the number of nodes by that many.
     """
     from ..compiled import ranking as loops
 
@@ -33,7 +36,8 @@ def new_board(scoring: Scoring, random: np.uint64, demand: float = 1) -> "tuple[
     else:
         index = loops.new_index(1, 1)  # never read, but the loops take one
     promotion = scoring.promotion
-    return loops.new_board(kind, scoring.n, random, promotion.nodes, promotion.places), index
+    board = loops.new_board(kind, scoring.n, random, promotion.nodes, promotion.places)
+    return board._replace(at_least=np.zeros(scoring.n + start_links + 2, np.int32)), index
 
 
 def write_order(board: "Board", nodes: np.ndarray, scores: np.ndarray) -> None:

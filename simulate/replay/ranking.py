@@ -1,76 +1,115 @@
-"""Where a ranker would have shown each target of a given network."""
+"""The replay of the ranking model."""
 
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
 from ...models import Ranking
-from ..parallel import slices
-from ..rankers import EVERY_STEP_UNTIL, new_board, scoring_of
+from ..rankers import EVERY_STEP_UNTIL, Scorer, scoring_of
+from ..samplers import Course, Removals, draw_targets, removals_in_order
+from ..streams import Purpose, loop_state
+from .contract import Hidden, replay_of
+from .links import OCTAVES, Key, Side, by_shadows
+from .newcomers import NewcomerReplay
+from .places import places_along
+from .tallies import Tally
+from .values import tally_waits
 
-# A call of the loop is kept short enough for Ctrl-C. Work is counted in nodes that are rescored.
-_WORK_PER_CALL = 2_000_000
-_WORK_PER_STEP = 50  # besides its window
 
+class RankingReplay(NewcomerReplay[Ranking]):
+    """Newcomers choose by place or by quality.
 
-class TiedPlaces(NamedTuple):
-    """What a ranking says of a network's links. Places count from 0 at the top.
-
-    Attributes
-    ----------
-    ties : ndarray
-        Two rows, by link: the first place of its target's tie, and the one after the last.
-    blurred : ndarray of bool
-        By step: whether a tie among the top places spans a factor of two.
+    Tie-breaks and promotions are hidden, and last until the next rebuild. So the rule draws a whole
+    epoch of shadows with tie-breaks of its own, from the ranking of the given network.
     """
 
-    ties: np.ndarray
-    blurred: np.ndarray
+    @property
+    def links(self) -> list[Tally]:
+        model = self.model
+        scorer = self.network.scorer
+        full_size = scorer.n if isinstance(scorer, Scorer) else self.network.n
+        scoring = scoring_of(model.ranker, max(full_size, self.network.n), self.seed)
+        if scoring.has_state:
+            raise Hidden(f"The ranker {model.ranker} has a state, which the network does not show.")
+        scoring.check_size(len(self.network.edges) / self.network.n)
+
+        course = self._course()
+        _, targets = course.ends
+        drawn = targets.copy()
+        draw_targets(model, scoring, course, loop_state(self.seed, Purpose.TARGETS), drawn)
+
+        new = slice(course.starts[self.start], None)
+        place = None
+        if scoring.fast_path() is not None:
+            asked = np.array([targets, drawn])
+            ties, _ = places_along(
+                scoring, model.refresh, self.start, targets, course.starts, course.removals, asked
+            )
+            place = Key("place", OCTAVES[1:], ties[:, 0, new] + 1)
+        indegree = np.bincount(targets[: new.start], minlength=self.network.n)
+        side = Side("links", "indegree", 0, self.node_keys("quality"))
+        return by_shadows(self.choices, drawn[new], self._epochs(), indegree, side, place)
+
+    @property
+    def nodes(self) -> list[Tally]:
+        tallies = super().nodes
+        removed_at = self._removals.by_node
+        if removed_at is None:
+            return tallies
+        n = self.network.n
+        at_risk_from = np.arange(self.start, n) + 1
+        ended = np.minimum(removed_at[self.start : n], n)
+        chance = float(self.model.removal)
+        return [*tallies, tally_waits("removals", "age", ended - at_risk_from, ended < n, chance)]
+
+    @cached_property
+    def _removals(self) -> Removals:
+        network = self.network
+        if network.removed_at is None:
+            if self.model.removal and network.model is None:
+                raise Hidden(
+                    "The network does not say when its nodes were removed. Attach removed_at to "
+                    "them, as in Network.nodes."
+                )
+            return removals_in_order(None, network.n)
+        # No node can go before it has come.
+        removed_at = np.maximum(network.removed_at[: network.n], np.arange(1, network.n + 1))
+        return removals_in_order(removed_at, network.n)
+
+    @cached_property
+    def _faulty_links(self) -> dict[str, np.ndarray]:
+        faulty = super()._faulty_links
+        if self.network.removed_at is None:
+            return faulty
+        _, newer, older, _ = self._links
+        return faulty | {"links to a removed node": self.network.removed_at[older] <= newer}
+
+    def _has_right_count(self) -> np.ndarray:
+        try:
+            active = self._removals.active
+        except Hidden:
+            return (self._made <= self.wanted)[self.start :]
+        return (self._made == np.minimum(self.wanted, active))[self.start :]
+
+    def _likely_start(self) -> int:
+        """One at which the ranking was rebuilt."""
+        start = super()._likely_start()
+        return start if start <= EVERY_STEP_UNTIL else start + -start % self.model.refresh
+
+    def _course(self) -> Course:
+        choices = self.choices
+        in_start = self._links.in_start
+        new_ends = np.array([choices.present[choices.step], choices.chosen], np.int32)
+        starts = np.append(np.zeros(self.start, int), choices.starts) + in_start.shape[1]
+        ends = np.hstack([in_start, new_ends])
+        return Course(self.start, ends, starts, self.values["quality"], self._removals)
+
+    def _epochs(self) -> np.ndarray:
+        """The step with which each epoch begins, and then the number of steps."""
+        from ..compiled.ranking import rebuild_times
+
+        times = rebuild_times(self.start, self.network.n, EVERY_STEP_UNTIL, self.model.refresh)
+        return np.append(times, self.network.n) - self.start
 
 
-def tied_places(model: Ranking, targets: np.ndarray, starts: np.ndarray) -> TiedPlaces:
-    """Rank a given network as it grew, and find the places over which each target was tied.
-
-    Parameters
-    ----------
-    model : Ranking
-        It gives the `refresh` and the ranker, which must have a fast path. Places are those before
-        any promotion, and no node is removed.
-    targets : ndarray
-        By link, in order of arrival.
-    starts : ndarray
-        Node t made links ``starts[t]`` to ``starts[t + 1]``.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> from netgrowth import models
-    >>> from netgrowth.simulate.replay import tied_places
-    >>> targets, starts = np.array([0, 0, 1], np.int32), np.array([0, 0, 1, 2, 3])
-    >>> tied_places(models.Ranking(1, 0.7), targets, starts).ties.T.tolist()
-    [[0, 1], [0, 1], [1, 3]]
-    """
-    from ..compiled.ranking import note_ties
-
-    n = len(starts) - 1
-    scoring = scoring_of(model.ranker, n, seed=None)
-    if scoring.fast_path() is None:
-        raise ValueError(f"The ranker {model.ranker} cannot be replayed. Use a built-in one.")
-    board, index = new_board(scoring, np.uint64(0))
-    board.state[0]["t"] = 1
-    ties = np.empty((2, len(targets)), np.int32)
-    blurred = np.zeros(n, bool)
-    steps_per_call = 1 + _WORK_PER_CALL // (_WORK_PER_STEP + index.window)
-    for stop in slices(1, n, steps_per_call):
-        note_ties(
-            tuple(board),
-            tuple(index),
-            EVERY_STEP_UNTIL,
-            model.refresh,
-            targets,
-            starts,
-            ties,
-            blurred,
-            stop,
-        )
-    return TiedPlaces(ties, blurred)
+replay_of.register(Ranking, RankingReplay)

@@ -23,6 +23,12 @@ from .contract import (
     stream_version as stream_version,
 )
 from .openings import Opening, complete_graph, one_node, ring
+from .ranking import (
+    Course as Course,
+    Removals as Removals,
+    draw_targets as draw_targets,
+    removals_in_order as removals_in_order,
+)
 from .urns import Rates, attach
 from .values import LARGEST_VALUE as LARGEST_VALUE, draw_values
 

@@ -86,6 +86,8 @@ class Opening(NamedTuple):
             scorer,
             directed=model.directed,
             repeats=model.repeats,
+            start_size=self.nodes,
+            given=tuple(plan.given),
         )
         if timing is not None or (plan.start and plan.start.timing):
             start = plan.start or Network(None, self.nodes, self.ends.T, directed=model.directed)

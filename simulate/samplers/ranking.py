@@ -13,12 +13,12 @@ from ..parallel import slices
 from ..rankers import EVERY_STEP_UNTIL, Scorer, Scoring, SoFar, new_board, scoring_of, write_order
 from ..streams import Purpose
 from .contract import Plan, register_sampler
-from .openings import TARGETS, Opening, ring, rounded_up
+from .openings import TARGETS, ring, rounded_up
 from .schedules import lay_links, waits, wanted_links
 from .values import draw_values, mean_links
 
 if TYPE_CHECKING:
-    from ..compiled.ranking import Board, Growth, Ladder
+    from ..compiled.ranking import Board, Ladder
 
 _BYTES_PER_NODE = 170  # its entries in the board, the index, the tree and the two ladders
 _BYTES_PER_LINK = 12.0  # its two ends, and a working copy of its source
@@ -40,31 +40,16 @@ def grow_ranking(model: Ranking, plan: Plan) -> Network:
     scoring = scoring_of(model.ranker, n, plan.link_seed)
     scoring.check_size(links)
     require_memory(n, n * (_BYTES_PER_NODE + _BYTES_PER_LINK * links))
-    from ..compiled.ranking import Growth
-
     opening = ring(plan, rounded_up(links), least_n=rounded_up(links) + 1)
     values = draw_values(model, plan)
     removed_at = _removal_times(model, plan, opening.nodes)
-    removals = _in_order(removed_at, n)
+    removals = removals_in_order(removed_at, n)
     counts = np.minimum(wanted_links(model, plan, opening, values), removals.active)
     ends, starts = lay_links(opening, n, counts[opening.nodes :])
 
-    qualities_change = removed_at is not None or bool(model.ageing)
-    growth = Growth(
-        beta=float(model.beta),
-        every_step_until=EVERY_STEP_UNTIL,
-        refresh=model.refresh,
-        starts=starts,
-        removed=removals.nodes,
-        removed_at=np.append(removals.times, _NEVER),
-        planted=np.array([qualities_change]),
-        targets=ends[TARGETS],
-    )
-    slow_path = None
-    if scoring.fast_path() is None:
-        slow_path = _SlowPath(scoring, ends.T, starts, removed_at)
-    _draw_targets(model, plan, opening, growth, values["quality"], scoring, slow_path)
-
+    course = Course(opening.nodes, ends, starts, values["quality"], removals)
+    random = plan.loop_state(Purpose.TARGETS)
+    slow_path = draw_targets(model, scoring, course, random, ends[TARGETS])
     scorer = Scorer(model.ranker, n, slow_path.final_scores() if slow_path else None)
     return opening.grown(model, plan, ends, values, removed_at=removed_at, scorer=scorer)
 
@@ -85,34 +70,44 @@ def _removal_times(model: Ranking, plan: Plan, first: int) -> np.ndarray | None:
     return times
 
 
-class _Removals(NamedTuple):
+class Removals(NamedTuple):
     """The removals that happen during growth, in order of time and then of node."""
 
     nodes: np.ndarray
-    times: np.ndarray
+    times: np.ndarray  # and then a time that is never reached
     active: np.ndarray  # by newcomer: the nodes that it can link to
+    by_node: np.ndarray | None  # as `Network.removed_at`
 
 
-def _in_order(removed_at: np.ndarray | None, n: int) -> _Removals:
+def removals_in_order(removed_at: np.ndarray | None, n: int) -> Removals:
+    """From each node's time of removal, in a network of n nodes."""
     if removed_at is None:
-        return _Removals(np.zeros(0, np.int64), np.zeros(0, np.int64), np.arange(n))
-    nodes = np.flatnonzero(removed_at < n)
+        return Removals(np.zeros(0, np.int64), np.array([_NEVER]), np.arange(n), None)
+    nodes = np.flatnonzero(removed_at[:n] < n)
     keys = removed_at[nodes].astype(np.int64) * n + nodes  # one sort then orders by both
     times, nodes = np.divmod(np.sort(keys), n)
     removed_so_far = np.bincount(times, minlength=n).cumsum()
-    return _Removals(nodes, times, np.arange(n) - removed_so_far)
+    return Removals(nodes, np.append(times, _NEVER), np.arange(n) - removed_so_far, removed_at)
+
+
+class Course(NamedTuple):
+    """A network's course: all that its targets are drawn from."""
+
+    first: int  # the first newcomer
+    ends: np.ndarray  # the links that the ranking counts
+    starts: np.ndarray  # node t makes links starts[t] to starts[t + 1]
+    quality: np.ndarray
+    removals: Removals
 
 
 class _SlowPath:
     """Shows the growing network to a ranker that has no fast path, and takes its scores."""
 
-    def __init__(
-        self, scoring: Scoring, edges: np.ndarray, starts: np.ndarray, removed_at: np.ndarray | None
-    ) -> None:
+    def __init__(self, scoring: Scoring, course: Course) -> None:
         self._scoring = scoring
-        self._edges = edges
-        self._starts = starts
-        self._removed_at = removed_at
+        self._edges = course.ends.T
+        self._starts = course.starts
+        self._removed_at = course.removals.by_node
         self._indegree = np.zeros(scoring.n, int)
         self._counted = 0  # the links that the indegree includes
 
@@ -137,43 +132,55 @@ class _SlowPath:
         return SoFar(t, self._edges[:links], self._indegree[:t].copy(), active)
 
 
-def _draw_targets(
-    model: Ranking,
-    plan: Plan,
-    opening: Opening,
-    growth: "Growth",
-    quality: np.ndarray,
-    scoring: Scoring,
-    slow_path: _SlowPath | None,
-) -> None:
-    """Set up what the loop draws from, and run it until `growth.targets` is filled in."""
+def draw_targets(
+    model: Ranking, scoring: Scoring, course: Course, random: np.uint64, targets: np.ndarray
+) -> _SlowPath | None:
+    """Draw the newcomers' `targets`, and give the ranker's slow path if it needed one.
+
+    In growth, `targets` is the course's own row, so the ranking counts what is drawn. In a replay
+    it is another array, and the ranking follows the given network.
+    """
     from ..compiled import ranking as loops
     from ..compiled.tree import new_tree, plant
 
-    n = plan.n
+    first, ends, starts, quality, removals = course
+    n = len(starts) - 1
+    qualities_change = removals.by_node is not None or bool(model.ageing)
+    growth = loops.Growth(
+        beta=float(model.beta),
+        every_step_until=EVERY_STEP_UNTIL,
+        refresh=model.refresh,
+        starts=starts,
+        removed=removals.nodes,
+        removed_at=removals.times,
+        planted=np.array([qualities_change]),
+        targets=targets,
+        counted=ends[TARGETS],
+    )
+    slow_path = _SlowPath(scoring, course) if scoring.fast_path() is None else None
+
     quality = np.broadcast_to(quality, n).copy()
     ageing = model.ageing.at(np.arange(n), "ageing") if model.ageing else np.zeros(0)
     tree = new_tree(quality, ageing)
-    if growth.planted[0]:
-        plant(tuple(tree), opening.nodes)
+    if qualities_change:
+        plant(tuple(tree), first)
     by_quality = loops.new_ladder(np.append(0, quality.cumsum()))
     make_ladder = _cached_place_ladder if n <= _LARGEST_CACHED_LADDER else _place_ladder
     by_place = make_ladder(float(model.alpha), n)
 
     demand = float(model.beta) if model.alpha else 0.0  # at α = 0 all places are alike
-    board, index = new_board(scoring, plan.loop_state(Purpose.TARGETS), demand)
-    # A start may repeat links, so an indegree can exceed n.
-    board = board._replace(at_least=np.zeros(n + opening.links + 2, np.int32))
+    board, index = new_board(scoring, random, demand, start_links=starts[first])
     state = board.state[0]
-    state["t"] = opening.nodes
+    state["t"] = first
 
     fields = [tuple(part) for part in (growth, board, index, tree, by_place, by_quality)]
-    steps_per_call = _steps_per_call(mean_links(model, plan), index.window, model.refresh)
-    for stop in slices(opening.nodes, n, steps_per_call):
+    steps_per_call = _steps_per_call(len(targets) / n, index.window, model.refresh)
+    for stop in slices(first, n, steps_per_call):
         while (t := int(state["t"])) < stop:
             if slow_path and loops.is_due(t, EVERY_STEP_UNTIL, model.refresh, state["epoch"]):
                 slow_path.rank(board, t)
             loops.add_nodes(*fields, stop=stop)
+    return slow_path
 
 
 def _steps_per_call(links: float, window: int, refresh: int) -> int:

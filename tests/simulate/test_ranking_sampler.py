@@ -186,7 +186,9 @@ def test_the_first_link_after_each_rebuild_replays(ranker, removal):
 @pytest.mark.parametrize("removal", [0, 0.003])
 def test_kept_scores_equal_plain_ones(window, removal, monkeypatch):
     made, build = [], ranking.new_board
-    monkeypatch.setattr(ranking, "new_board", lambda *a: made.append(build(*a)) or made[0])
+    monkeypatch.setattr(
+        ranking, "new_board", lambda *a, **k: made.append(build(*a, **k)) or made[0]
+    )
     model = models.Ranking(1, 0.5, ranker=models.Rescaled(window), removal=removal)
     network = simulate.grow(model, 2001, rng=1)
     active = active_before(network, 2000)

@@ -22,6 +22,12 @@ def is_due(t: int, every_step_until: int, refresh: int, epoch: int) -> bool:
 compiled_is_due = inlined(is_due)
 
 
+def rebuild_times(first: int, n: int, every_step_until: int, refresh: int) -> np.ndarray:
+    """The sizes from `first` to n at which `is_due`."""
+    t = np.arange(first, n)
+    return t[(t <= every_step_until) | (t == first) | (t % refresh == 0)]
+
+
 @inlined
 def _swap(board: Board, node: int, place: int) -> None:
     """Exchange a node with the one at `place` in `order`."""

@@ -20,11 +20,14 @@ def note_ties(
     refresh: int,
     targets: np.ndarray,
     starts: np.ndarray,
+    removed: np.ndarray,
+    removed_at: np.ndarray,
+    asked: np.ndarray,
     ties: np.ndarray,
     blurred: np.ndarray,
     stop: int,
 ) -> None:
-    """Note the range of places over which each link's target was tied.
+    """Note the range of places over which some nodes were tied, at each link.
 
     The board is rebuilt by the sampler's own code at the sampler's own steps, so these are the
     ties that growth would have met. Nothing is drawn.
@@ -39,8 +42,13 @@ def note_ties(
         By link.
     starts : ndarray
         Node t made links ``starts[t]`` to ``starts[t + 1]``.
+    removed, removed_at : ndarray
+        As in `Growth`.
+    asked : ndarray
+        Rows of active nodes, with a column for each link.
     ties : ndarray
-        Two rows, filled in by link: the tie's first place, and the one after its last.
+        For each of those rows two more, filled in: the tie's first place, and the one after its
+        last. Places are as they were at the last rebuild.
     blurred : ndarray of bool
         Filled in by step: whether a tie runs from one of the top places to twice that place.
     stop : int
@@ -49,20 +57,23 @@ def note_ties(
     board = Board(*board_fields)
     index = Index(*index_fields)
     state: State = board.state[0]
-    none_removed = starts[:0]
     for t in range(state.t, stop):
+        while removed_at[state.removed] <= t:
+            state.removed += 1
         if compiled_is_due(t, every_step_until, refresh, state.epoch):
-            rebuild(board, index, t, targets[: starts[t]], none_removed)
+            rebuild(board, index, t, targets[: starts[t]], removed[: state.removed])
             for place in _PROBES:
-                low, high = ties_at(board, index, min(place, t - 1))
-                blurred[t] |= high >= 2 * (low + 1)
+                if place < state.ranked:
+                    low, high = ties_at(board, index, place)
+                    blurred[t] |= high >= 2 * (low + 1)
         else:
             blurred[t] = blurred[t - 1]
-        for link in range(starts[t], starts[t + 1]):
-            node = targets[link]
-            if node < state.first_new:
-                ties[0, link], ties[1, link] = ties_with(board, index, node)
-            else:  # a newcomer waits alone at the bottom
-                ties[0, link] = node
-                ties[1, link] = node + 1
+        for row in range(len(asked)):
+            for link in range(starts[t], starts[t + 1]):
+                node = asked[row, link]
+                if node < state.first_new:
+                    ties[row, 0, link], ties[row, 1, link] = ties_with(board, index, node)
+                else:  # a newcomer waits alone at the bottom
+                    ties[row, 0, link] = state.ranked + node - state.first_new
+                    ties[row, 1, link] = ties[row, 0, link] + 1
     state.t = stop

@@ -31,6 +31,7 @@ class Growth(NamedTuple):
     removed_at: np.ndarray  # the nodes that have arrived by each removal, then a time never reached
     planted: np.ndarray  # one flag: quality is drawn from the tree, not from its ladder
     targets: np.ndarray  # by link, and filled in
+    counted: np.ndarray  # the targets that the ranking counts: those, or a given network's
 
 
 @loop
@@ -67,8 +68,8 @@ def add_nodes(
     stop : int
         The number of nodes to reach.
     """
-    beta, every_step_until, refresh, starts, removed, removed_at, planted, targets = Growth(
-        *growth_fields
+    beta, every_step_until, refresh, starts, removed, removed_at, planted, targets, counted = (
+        Growth(*growth_fields)
     )
     board = Board(*board_fields)
     index = Index(*index_fields)
@@ -91,7 +92,7 @@ def add_nodes(
         first = starts[t]
         active = t - state.removed
         if rebuilding:
-            rebuild(board, index, t, targets[:first], removed[: state.removed])
+            rebuild(board, index, t, counted[:first], removed[: state.removed])
 
         place_scale = beta / (by_place.rungs[active] - by_place.rungs[0])
         quality_weight = 1 - beta
