@@ -3,6 +3,7 @@
 The files here say what a result is, and the folders work results out: `linear` for the rate
 ζr + η, `kernel` for any other kernel, and `ranking`. They share `population`, which takes means
 over the nodes' fitnesses, and `symbolic`. `registry` says which of them serves each model.
+`clock` gives the degree law of a finite network from the time that has passed for its nodes.
 """
 
 from ..models import AccuracyError
@@ -37,7 +38,7 @@ from .ranking import (
 from .registry import derivation_of, solution_of
 from .solution import Solution
 from .tables import rows as rows, table
-from .values import Pair, Phase, Tail
+from .values import Moment, Pair, Phase, Tail, one_or_pair as one_or_pair
 from .verbs import derive, solve
 
 # The names for users. Those imported `as` themselves are for netgrowth's other packages.
@@ -57,6 +58,7 @@ __all__ = [
     "LinearDerivation",
     "LinearLaw",
     "LinearSolution",
+    "Moment",
     "NoStationaryLaw",
     "Pair",
     "Phase",

@@ -10,7 +10,7 @@ from ..models import AccuracyError
 from ..models.output import COLOURS, Result, new_axes, plain
 from .degrees import DegreeLaw
 from .errors import NoStationaryLaw, no_theory
-from .values import Pair
+from .values import Moment, Pair
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -79,6 +79,11 @@ class Solution(Result):
         raise no_theory(f"the indegree of {self.model}")
 
     @property
+    def moments(self) -> dict[str, Moment]:
+        """The root of the implicit equation behind each of the `laws` that has one."""
+        return {}
+
+    @property
     def regular(self) -> bool:
         """Whether links neither condense nor are on the point of it."""
         return True
@@ -91,7 +96,7 @@ class Solution(Result):
     def convergence(self, name: str, n: int) -> float:
         """The factor by which a law's finite-size error shrinks from n/10 to n nodes.
 
-        It is 1 where the limit is remote, so that no extrapolation from n can be trusted.
+        It is 1 where the limit is remote.
         """
         if self.n is not None:
             return 0.0

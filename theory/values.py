@@ -28,6 +28,24 @@ class Pair(NamedTuple, Generic[T_co]):
     outgoing: T_co
 
 
+class Moment(NamedTuple):
+    """The root of an implicit equation, and the exponent that goes with it.
+
+    Attributes
+    ----------
+    mu, reduced_moment : float
+        The total rate of all nodes, for each link and for each step.
+    exponent : float
+        γ if it follows from μ, and else NaN. γ − 1 is then in proportion to μ.
+    phase : str
+    """
+
+    mu: float
+    reduced_moment: float
+    exponent: float
+    phase: Phase
+
+
 def one_or_pair(by_side: Sequence[Any]) -> Any:
     """The result of the only side, or a `Pair` of them. The caller's class says which type."""
     return by_side[0] if len(by_side) == 1 else Pair(*by_side)

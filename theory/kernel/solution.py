@@ -10,7 +10,7 @@ from ...models.laws import law
 from ..degrees import DegreeLaw
 from ..population import heavier, power_tail
 from ..solution import Solution
-from ..values import Phase
+from ..values import Moment, Phase
 from .law import KernelLaw
 from .moment import KernelEquation
 
@@ -83,6 +83,13 @@ class KernelSolution(Solution):
     @property
     def laws(self) -> dict[str, DegreeLaw]:
         return {"degree": self.degree}
+
+    @property
+    def moments(self) -> dict[str, Moment]:
+        growth = self._equation.growth
+        follows = growth.exact and growth.slope and self.exponent == 1 + self._power_of_received()
+        exponent = self.exponent if follows and self.exponent < math.inf else math.nan
+        return {"degree": Moment(self.mu, self.reduced_moment, exponent, self.phase)}
 
     def mean_history(self, node: Mapping[str, float], arrival: int, t: np.ndarray) -> np.ndarray:
         links = int(node.get("links", self.model.links))

@@ -12,7 +12,7 @@ from ...models import Model, suggest
 from ..degrees import DegreeLaw
 from ..errors import NoStationaryLaw
 from ..solution import Solution
-from ..values import Pair, Phase, Tail, one_or_pair
+from ..values import Moment, Pair, Phase, Tail, one_or_pair
 from .law import LinearLaw
 from .moment import Equation
 from .precise import refined
@@ -80,6 +80,10 @@ class LinearSolution(Solution, Generic[Numbers, Phases, Tails]):
     def condensate(self) -> Numbers:
         """The share of links that goes to a vanishing set of the fittest nodes."""
         return one_or_pair([side.condensate for side in self._sides])
+
+    @property
+    def moments(self) -> dict[str, Moment]:
+        return {name: side.moment for name, side in zip(self.laws, self._sides, strict=True)}
 
     @property
     def regular(self) -> bool:

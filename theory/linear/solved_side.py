@@ -1,16 +1,18 @@
 """One side with the root of its implicit equation, and all that follows from that."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 from ...models.text import to_float
 from ..population import second_tail
 from ..solution import LARGEST_NETWORK
+from ..values import Moment
 from .law import LinearLaw, degree_law
 from .moment import Equation, Root
 from .precise import Scalars
 from .side import Side
-from .tail import exponent_of
+from .tail import exponent_of, power_of_fittest
 
 _REMOTE_SHORTFALL = 0.1  # the share of links that the largest network may still lack
 
@@ -39,6 +41,14 @@ class SolvedSide:
     def exponent(self) -> float:
         """γ."""
         return self.precise.exponent if self.precise else exponent_of(self.side, self.root.mu)
+
+    @property
+    def moment(self) -> Moment:
+        """The root, with γ unless the law of η or of the links sets that."""
+        exponent = 1 + power_of_fittest(self.side, self.root.mu)
+        follows = exponent == exponent_of(self.side, self.root.mu) < math.inf
+        reduced_moment = float(self.reduced_moment)
+        return Moment(self.mu, reduced_moment, exponent if follows else math.nan, self.root.phase)
 
     @property
     def condensate(self) -> float:

@@ -41,7 +41,7 @@ class _Correction(NamedTuple):
     log_constant: float
 
 
-def _power_of_fittest(side: Side, mu: float) -> float:
+def power_of_fittest(side: Side, mu: float) -> float:
     """μ/ζ*, the power with which the ccdf of the fittest nodes falls."""
     top = to_float(side.top)
     return mu / top if top else math.inf
@@ -49,7 +49,7 @@ def _power_of_fittest(side: Side, mu: float) -> float:
 
 def exponent_of(side: Side, mu: float) -> float:
     """1 + μ/ζ*, or the exponent of η's law or of the law of links where that is smaller."""
-    power = heavier(_power_of_fittest(side, mu), second_tail(side), side.second_name)
+    power = heavier(power_of_fittest(side, mu), second_tail(side), side.second_name)
     if side.offsets.tail_decay:
         power = heavier(power, power_tail(side.offsets), "links")
     return 1 + power
@@ -61,7 +61,7 @@ def tail_of(side: Side, cells: list[JointCell], mu: float) -> Tail[float]:
     if exponent == math.inf:
         return Tail(exponent, 0.0, 0.0)
     eta_tail = second_tail(side)
-    if eta_tail.power > _power_of_fittest(side, mu) + SAME_POWER:
+    if eta_tail.power > power_of_fittest(side, mu) + SAME_POWER:
         log_power, log_constant = _from_fittest(cells, mu, to_float(side.top))
     else:
         log_power, log_constant = _from_eta(side, mu, eta_tail)
@@ -111,7 +111,7 @@ def _from_fittest(cells: list[JointCell], mu: float, top: float) -> _Correction:
 def _from_eta(side: Side, mu: float, eta_tail: PowerTail) -> _Correction:
     """A node with a large η has r ≈ η·(e^{ζT} − 1)/ζ, for an exponential age T of rate μ."""
     power = eta_tail.power
-    coincide = abs(_power_of_fittest(side, mu) - power) <= SAME_POWER
+    coincide = abs(power_of_fittest(side, mu) - power) <= SAME_POWER
     top_atoms = [atom for atom in side.first.atoms if atom.value == side.top] if coincide else []
     if eta_tail.log_constant is None or (coincide and not top_atoms):
         raise AccuracyError(

@@ -135,7 +135,9 @@ class RankingSolution(Solution):
                 "Very rare qualities hold much of the mean, so networks stay far from this law."
             ]
         if self.n:
-            return ["This is a mean-field approximation, good to about 2% in the ccdf."]
+            return [
+                "This is a mean-field approximation, good to about 2% and one node in the ccdf."
+            ]
         return []
 
 
