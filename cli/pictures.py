@@ -18,15 +18,19 @@ def check_picture_name(path: Path | None) -> None:
         raise ValueError(f"A picture's name must end in .png, .pdf or .svg, but got {path}.")
 
 
-def save_picture(path: Path | None, *panels: Callable[["Axes"], object]) -> None:
-    """Draw some panels side by side, if a picture was asked for."""
+def save_picture(
+    path: Path | None,
+    *panels: Callable[["Axes"], object],
+    inches: tuple[float, float] = _PANEL_INCHES,
+) -> None:
+    """Draw some panels of one size side by side, if a picture was asked for."""
     if path is None:
         return
     from matplotlib.figure import Figure
 
     from ..simulate.io import replacing
 
-    width, height = _PANEL_INCHES
+    width, height = inches
     figure = Figure((width * len(panels), height), layout="constrained")
     for number, draw in enumerate(panels, 1):
         draw(figure.add_subplot(1, len(panels), number))

@@ -74,7 +74,7 @@ class Reading:
     time: str | None = None
     id: str | None = None
     dayfirst: bool | None = None
-    table: TableReading | None = None
+    cells: TableReading | None = None
 
     @property
     def files(self) -> list[Path]:
@@ -83,14 +83,16 @@ class Reading:
         return [self.nodes, *times] if self.nodes else times
 
 
-def observed(edges: Path, reading: Reading, as_result: bool = False) -> "Network":
+def observed(
+    edges: Path, reading: Reading, as_result: bool = False, undirected: bool = False
+) -> "Network":
     """The network in a file. How it was read is printed, with the results or apart from them."""
     from .. import empirical
 
     options = asdict(reading)
-    options |= options.pop("table") or {}
+    options |= options.pop("cells") or {}
     if (options["time"] or "").lower() == "none":
         options["time"] = False
-    network = empirical.read(edges, **options)
+    network = empirical.read(edges, **options, undirected=undirected)
     print(network, end="\n\n", file=sys.stdout if as_result else sys.stderr, flush=True)
     return network

@@ -49,7 +49,8 @@ def derivation(model):
 def comparison(model):
     result = validation.compare(model, 3000, 4, rng=1)
     sums = result.table[["theory", "simulated", "low", "high"]].sum()
-    return {"verdict": result.verdict, **sums.to_dict()}
+    checks = result.checks.verdict.tolist()
+    return {"checks": checks, "z": result.tallies.z.abs().sum(), **sums.to_dict()}
 
 
 def fit(model):

@@ -13,7 +13,7 @@ import pytest
 from test_layout import SOURCES
 
 from netgrowth import simulate
-from netgrowth.cli import main
+from netgrowth.cli import commands, main
 from netgrowth.models.text.syntax import CALLS
 
 ROOT = Path(__file__).parent.parent
@@ -45,13 +45,8 @@ def test_page_examples(page, tmp_path, monkeypatch):
 def shell_examples():
     """Every command on the pages, the commands' own help included, except long reproductions."""
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    found = set(
-        re.findall(
-            r"(?:^ *|/)netgrowth ((?:solve|derive|grow|validate|sweep|fit|tail|reproduce) .*)",
-            text,
-            re.M,
-        )
-    )
+    names = "|".join(command.__name__ for command in commands())
+    found = set(re.findall(rf"(?:^ *|/)netgrowth ((?:{names}) .*)", text, re.M))
     return sorted(line for line in found if not re.search("--quick|zhang", line))
 
 
@@ -63,6 +58,8 @@ def test_shell_examples(command, tmp_path, monkeypatch):
         network.write("citations.csv", nodes="papers.csv")
         edges = pd.read_csv("citations.csv")
         edges.assign(year=1700 + edges.source).to_csv("citations.csv", index=False)
+    if command.startswith("audit"):
+        simulate.grow(shlex.split(command)[2], 2000, rng=1).write("edges.csv", nodes="nodes.csv")
     seed = ["--seed", "1"] if command.startswith("validate") and "--seed" not in command else []
     assert main(shlex.split(command) + seed) == ("--against" in command)
 

@@ -7,6 +7,8 @@ import pytest
 PINS = json.loads(pinned.FILE.read_text())
 # A fit stops near its maximum, at a point that depends on the processor's rounding.
 TOLERANCES = {"fit": {"rel": 1e-3, "abs": 0.01}}
+# A z near 0 is the root of a rounding error, and a kernel's law on a clock is good to 1e-8.
+TOLERANCES["comparison"] = {"rel": 1e-5, "abs": 0}
 
 
 @pytest.mark.parametrize(("verb", "model"), pinned.CASES)

@@ -1,17 +1,22 @@
 """Theory against simulation."""
 
-from .comparison import Comparison, compare
+from .auditing import Audit, audit
+from .comparison import Comparison
 from .delta import DeltaFit, delta_fit
 from .histories import History, history
 from .papers import reproduce
-from .validate import checks
-from .verdicts import worst as worst
+from .plots import tally_inches as tally_inches
+from .quantities import TailSeen
+from .validate import checks, compare
 
 # The names for users. Those imported `as` themselves are for netgrowth's other packages.
 __all__ = [
+    "Audit",
     "Comparison",
     "DeltaFit",
     "History",
+    "TailSeen",
+    "audit",
     "checks",
     "compare",
     "delta_fit",

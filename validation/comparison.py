@@ -1,22 +1,24 @@
-"""A simulated degree distribution against its theory."""
+"""The outcome of comparing some networks with a model."""
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from textwrap import fill
+from typing import TYPE_CHECKING
 
-from ..models import MAX_NODES, Model, as_model, whole_number
-from ..models.output import COLOURS, MARKERS, Result, new_axes, plain, stacked
-from ..simulate import Seed, seed_of
-from ..theory import Solution, solution_of
-from .judge import judge
-from .quantities import DegreeLawCheck
-from .replicates import Generator, Replicates
+from ..models import AccuracyError, Model
+from ..models.output import Result, plain
+from ..simulate import Seed
+from ..theory import NoStationaryLaw, Pair, Solution
+from .delta import DeltaFit
+from .judge import LINE, check_lines
+from .plots import draw_comparison
+from .quantities import TailSeen
 from .verdicts import Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
-
-_MOST_REPLICATES = 1_000_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,125 +30,79 @@ class Comparison(Result):
     verdict : str
         ``"agrees"``, ``"disagrees"`` or ``"inconclusive"``.
     reason : str
-        Why, in a sentence.
+        Why, in a few sentences. Under an agreement they say what was not reached or not checked.
+    checks : DataFrame
+        A row for each `check`, with its own `verdict` and `reason`.
+    exponent, exponent_error : float or Pair
+        γ as measured from the total rate at this size, and its standard error. They are NaN where
+        γ does not follow from the total rate, or the networks are not known to follow the rule.
     table : DataFrame
-        A row for each degree: the ccdf in `theory` and as `simulated`, its standard `error`, the
-        `drift` still to come, the range from `low` to `high` in which the limit lies, and whether
-        the degree is common enough to be `compared`.
-    solution : Solution
-        The theory.
+        A row for each degree: the ccdf in `theory` at this size and as `simulated`, the standard
+        `error` of their difference, the range from `low` to `high` in which the theory must lie,
+        the ccdf in the `limit`, and whether the degree is `compared`. `theory` is NaN where it may
+        err by over 10%.
+    tallies : DataFrame
+        Observed and expected counts over all the networks, as in `Audit.table`.
+    approach : DataFrame
+        At sizes `t`, the `ratio` of the measured moment to its limit, and its `error`.
+    tails : list of TailSeen
+        For each degree: the `xmin` of a power-law fit, the exponent `seen`, its `error`, and the
+        one that is `expected` at this size.
+    delta : DeltaFit or None
+        The δ-fits of a ranking model in which quality varies.
+    against : Model
+        The model that the networks were held to.
+    solution : Solution or None
+        Its theory, if it has one.
     """
 
     model: Model
+    against: Model
     seed: Seed
     n: int
     replicates: int
-    solution: Solution
+    solution: Solution | None
     verdict: Verdict
     reason: str
+    checks: "pd.DataFrame"
+    exponent: float | Pair[float]
+    exponent_error: float | Pair[float]
     table: "pd.DataFrame"
+    tallies: "pd.DataFrame"
+    approach: "pd.DataFrame"
+    tails: list[TailSeen]
+    delta: DeltaFit | None
 
     def summary(self) -> str:
-        return "\n".join(
-            [
-                self.solution.summary(),
-                f"Simulated {self.replicates} networks of {self.n:,} nodes from {self.model}, "
-                f"seed {self.seed}.",
-                f"Verdict: {self.verdict}. {self.reason}",
-            ]
-        )
+        networks = f"{self.replicates} networks of {self.n:,} nodes"
+        if self.against != self.model:
+            networks += f" from {self.model}"
+        head = f"Verdict: {self.verdict}. {networks} against {self.against}, seed {self.seed}."
+        tails = [fill(self._of_tail(tail), LINE) for tail in self.tails]
+        notes = self.solution.notes() if self.solution and self.solution.remote else []
+        return "\n".join([head, *check_lines(self.checks), *notes, *tails])
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw both ccdfs over their relative difference, and return the upper axes."""
-        above = ax or new_axes(size=(6.4, 5.6))
-        below = stacked(above, (2, 1), sharex=above)
-        laws = self.table.groupby("law", sort=False)
-        for (name, rows), colour, marker in zip(laws, COLOURS, MARKERS, strict=False):
-            _draw_law(above, below, str(name), rows, colour, marker)
+        """Draw the ccdfs, their difference and the moment's approach. Return the upper axes."""
+        title = f"{plain(self.against)}\nn = {self.n:,}: {self.verdict}"
+        return draw_comparison(self.table, self.approach, self.n * self.replicates, title, ax)
 
-        below.axhline(0, color="black", lw=0.8)
-        below.set(xlabel="degree k", ylabel="simulated − theory (%)")
-        below.legend(below.collections[:1], ["range of the limit"], loc="lower right")
-        above.tick_params(labelbottom=False)
-        one_node = 1 / (self.n * self.replicates)
-        above.set_ylim(0.2 * one_node, 2)  # an error bar may reach 0
-        above.set(ylabel="P(K ≥ k)", title=f"{plain(self.model)}\nn = {self.n:,}: {self.verdict}")
-        above.legend()
-        return above
+    def _of_tail(self, tail: TailSeen) -> str:
+        text = (
+            f"A power-law fit to the {tail.law}s from k = {tail.xmin:,} sees {tail.seen:.3f} ± "
+            f"{tail.error:.3f}."
+        )
+        if not math.isnan(tail.expected):
+            text += f" At this size it should see {tail.expected:.3f}."
+        true = self._true_exponent(tail.law)
+        if true == math.inf:
+            return f"{text} The true tail is no power law."
+        return text if math.isnan(true) else f"{text} The true exponent is {true:.3f}."
 
-
-def _draw_law(
-    above: "Axes", below: "Axes", name: str, rows: "pd.DataFrame", colour: str, marker: str
-) -> None:
-    def draw_points(ax: "Axes", k: "pd.Series", y: "pd.Series", error: "pd.Series") -> None:
-        label = f"{name}, simulated" if ax is above else None
-        ax.errorbar(k, y, error, label=label, color=colour, marker=marker, ms=4, ls="", mfc="none")
-
-    drawn = rows[(rows.simulated > 0) & (rows.k > 0)]
-    above.loglog(drawn.k, drawn.theory, color=colour, label=f"{name}, theory")
-    draw_points(above, drawn.k, drawn.simulated, drawn.error)
-
-    compared = rows[rows.compared]
-
-    def excess(column: str) -> "pd.Series":
-        return 100 * (compared[column] / compared.theory - 1)
-
-    below.fill_between(compared.k, excess("low"), excess("high"), color=colour, alpha=0.2, lw=0)
-    draw_points(below, compared.k, excess("simulated"), 100 * compared.error / compared.theory)
-
-
-def compare(
-    model: Model | str,
-    n: int | None = None,
-    replicates: int = 20,
-    rng: Any = None,
-    against: Model | str | None = None,
-    generator: Generator | None = None,
-) -> Comparison:
-    """Grow networks, and say whether their degrees follow the theory.
-
-    The ccdf is compared at degrees that at least 100 nodes reach. Errors come from independent
-    replicates, and the false-alarm rate is held over all the degrees together. The change from n/10
-    to n nodes, with the theory's rate of convergence, bounds the finite-size error that remains.
-
-    Parameters
-    ----------
-    model : Model or str
-    n, replicates : int
-        The size and number of the networks. n defaults to 1e5, or 1e4 for the ranking model.
-    rng : int, SeedSequence or Generator, optional
-    against : Model or str, optional
-        Take the theory from this model instead.
-    generator : function, optional
-        Take the networks from your own simulator instead. It gets n and an integer seed, and
-        returns a networkx, igraph or NetworKit graph, or an array of (source, target) rows.
-
-    Examples
-    --------
-    >>> from netgrowth import validation
-    >>> validation.compare("additive(eta=1)", rng=1).verdict
-    'agrees'
-    >>> validation.compare("additive(eta=1)", rng=1, against="additive(eta=1.05)").verdict
-    'disagrees'
-    """
-    import pandas as pd
-
-    model = as_model(model)
-    seed = seed_of(rng)
-    n = whole_number("n", model.usual_size if n is None else n, 2, MAX_NODES)
-    replicates = whole_number("replicates", replicates, 2, _MOST_REPLICATES)
-    model.require_values()
-    predicting = model if against is None else as_model(against)
-    predicting.require_values()
-    solution = solution_of(predicting, n, None)  # at this size, if there is such a theory
-    if predicting.directed != model.directed:
-        raise ValueError(f"{model} and {predicting} must both be directed, or neither.")
-
-    checks = [DegreeLawCheck(solution, name, n) for name in solution.laws]
-    networks = Replicates(model, n, replicates, seed, generator)
-    verdict, reason, tables = judge(checks, solution, networks)
-    if solution.tolerance:
-        reason += f" The theory is an approximation, and is allowed {solution.tolerance:.0%}."
-    table = pd.concat(tables, ignore_index=True)
-    table = table[table.compared | (table.simulated > 0)].reset_index(drop=True)
-    return Comparison(model, seed, n, replicates, solution, verdict, reason, table)
+    def _true_exponent(self, law: str) -> float:
+        with suppress(NoStationaryLaw, AccuracyError):
+            if self.solution and law in self.solution.laws:
+                exponent = self.solution.exponent
+                by_side = exponent if isinstance(exponent, Pair) else [exponent]
+                return float(by_side[list(self.solution.laws).index(law)])
+        return math.nan

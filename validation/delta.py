@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from .. import theory
 from ..models import MAX_NODES, Model, Ranking, as_model, whole_number
 from ..models.output import COLOURS, MARKERS, Result, new_axes, plain
 from ..simulate import Purpose, Seed, generator, seed_of
-from ..theory import RankingSolution
-from .judge import judge
-from .quantities import QualityResponseCheck
+from ..theory import RankingSolution, Solution
+from .judge import Finding, judge
+from .quantities import QualityResponseCheck, Response, theory_at
 from .replicates import Replicates
 from .verdicts import Verdict
 
@@ -74,15 +73,54 @@ class DeltaFit(Result):
         return ax
 
 
-def as_ranking(model: Model | str) -> Ranking:
-    """The model, which must be a ranking model."""
+def _as_ranking(model: Model | str) -> Ranking:
     found = as_model(model)
     if not isinstance(found, Ranking):
         raise ValueError(
-            "A δ-fit, which is part of validating a ranking model, needs ranking models on both "
-            f"sides, but got {found}. For the degrees alone, use validation.compare."
+            f"A δ-fit needs ranking models on both sides, but got {found}. For any other model, "
+            "use validation.compare."
         )
     return found
+
+
+def responds_to_quality(model: Model) -> bool:
+    """Whether this is a ranking model with more than one positive quality, and no removal."""
+    if not isinstance(model, Ranking) or model.removal:
+        return False
+    quality = model.quality
+    positive = {end for end in (*quality.lows, *quality.highs) if end != 0}
+    return len(positive) > 1 or bool(quality.pieces)
+
+
+def has_delta_fit(networks: Replicates) -> bool:
+    """Whether a comparison of these networks includes δ-fits."""
+    is_ranking = isinstance(networks.against, Ranking) and responds_to_quality(networks.model)
+    return is_ranking and networks.ordered and networks.n >= _LEAST_NODES
+
+
+def delta_check(
+    networks: Replicates,
+    solution: Solution | None,
+    no_theory: str,
+    groups: Sequence[tuple[int, int]] | None = None,
+) -> QualityResponseCheck:
+    """The check of some ranking networks against a solution, or with none for that reason."""
+    theory = solution if isinstance(solution, RankingSolution) else None
+    obstacle = no_theory
+    if solution and (theory is None or theory.remote):
+        obstacle = solution.notes()[0]
+    rng = generator(networks.seed, Purpose.SCHEDULE)
+    groups = groups or _papers_groups(networks.n)
+    return QualityResponseCheck(_as_ranking(networks.model), theory, groups, rng, obstacle)
+
+
+def delta_found(networks: Replicates, finding: Finding[Response]) -> DeltaFit | None:
+    """That check's finding as a result, if the fit could be made."""
+    if finding.evidence is None:
+        return None
+    table, bins, quality_range = finding.evidence
+    run = _as_ranking(networks.model), networks.seed, networks.n, networks.count
+    return DeltaFit(*run, quality_range, table, bins, finding.verdict, finding.reason)
 
 
 def _papers_groups(n: int) -> list[tuple[int, int]]:
@@ -90,17 +128,6 @@ def _papers_groups(n: int) -> list[tuple[int, int]]:
     skipped = n // 200
     size = n // 20
     return [(skipped + size * i + 1, skipped + size * (i + 1)) for i in range(_GROUPS)]
-
-
-def _theory(model: Ranking, n: int) -> tuple[RankingSolution | None, str]:
-    """The solution at n nodes if there is one, and any reason that it cannot give a verdict."""
-    try:
-        solution = theory.solve(model, n)
-    except theory.NoStationaryLaw as error:
-        return None, str(error)
-    if not isinstance(solution, RankingSolution):  # it is that under removal
-        return None, solution.notes()[0]
-    return solution, solution.notes()[0] if solution.remote else ""
 
 
 def delta_fit(
@@ -133,8 +160,8 @@ def delta_fit(
     >>> validation.delta_fit("ranking(alpha=1, beta=0)", rng=1).table.delta.round(1).tolist()
     [1.0, 1.0, 1.0, 1.0]
     """
-    ranking = as_ranking(model)
-    predicting = as_ranking(against or ranking)
+    ranking = _as_ranking(model)
+    predicting = _as_ranking(against or ranking)
     seed = seed_of(rng)
     n = whole_number("n", n, _LEAST_NODES, MAX_NODES)
     replicates = whole_number("replicates", replicates, 2)
@@ -144,9 +171,11 @@ def delta_fit(
             f"Each group must be (first, last) between 1 and n = {n}, but got {groups}."
         )
 
-    solution, obstacle = _theory(predicting, n)
-    check = QualityResponseCheck(ranking, groups, generator(seed, Purpose.SCHEDULE), obstacle)
-    networks = Replicates(ranking, n, replicates, seed)
-    verdict, reason, (response,) = judge([check], solution, networks)
-    table, bins, quality_range = response
-    return DeltaFit(ranking, seed, n, replicates, quality_range, table, bins, verdict, reason)
+    predicting.require_values()
+    networks = Replicates(ranking, predicting, n, replicates, seed)
+    check = delta_check(networks, *theory_at(predicting, n), groups)
+    finding = judge([check], networks).findings[check]
+    found = delta_found(networks, finding)
+    if found is None:
+        raise ValueError(finding.reason)
+    return found

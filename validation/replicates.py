@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,59 +9,92 @@ import numpy as np
 from .. import simulate
 from ..models import Model
 from ..simulate import Network, Seed, as_network
+from ..simulate.replay import Hidden, Replay, replay_of
 
 Generator = Callable[[int, int], Any]  # from a size and a seed to any library's graph
 
 
-@dataclass(frozen=True)
 class Replicate:
-    """One network, with a way to get one of a tenth of its size, which shows the drift with n."""
+    """One network, and the model that it is held to.
 
-    network: Network
-    _smaller: Callable[[], Network]
+    Attributes
+    ----------
+    network : Network
+    model : Model
+    seed : int or SeedSequence
+    start : int or None
+        The nodes that it grew from, if the user has said.
+    ordered : bool
+        Whether its nodes are numbered by arrival.
+    """
 
-    @cached_property
-    def smaller(self) -> Network:
-        """The network of a tenth of the size."""
-        return self._smaller()
+    def __init__(
+        self, network: Network, model: Model, seed: Seed, start: int | None, ordered: bool = True
+    ) -> None:
+        self.network = network
+        self.model = model
+        self.seed = seed
+        self.start = start
+        self.ordered = ordered
+        self._replay: Replay[Any] | None = None
+        self._twin: Network | None = None
+
+    @property
+    def replay(self) -> Replay[Any]:
+        """The model's rule along the network, which all the checks share."""
+        if not self.ordered:
+            raise Hidden("The nodes are not numbered by arrival.")
+        if self._replay is None:
+            self._replay = replay_of(self.model, self.network, self.seed, self.start)
+        return self._replay
+
+    @property
+    def twin(self) -> Network:
+        """An independent network of the same size, grown here from the model."""
+        if self._twin is None:
+            seed = simulate.replicate_seed(self.seed, 0)
+            self._twin = simulate.grow(self.model, self.network.n, seed)
+        return self._twin
 
 
 @dataclass(frozen=True)
 class Replicates:
-    """`count` networks of `n` nodes. Number i depends only on the seed and on i."""
+    """`count` networks of `n` nodes. Number i depends only on the seed and on i.
+
+    They come from `generator` if there is one, and else from `model`. They are held to `against`.
+    """
 
     model: Model
+    against: Model
     n: int
     count: int
     seed: Seed
     generator: Generator | None = None
+    start: int | None = None
+    ordered: bool = True
+
+    @property
+    def workers(self) -> int | None:
+        """The threads to use. A user's generator may not be safe in more than one."""
+        return 1 if self.generator else None
+
+    def __len__(self) -> int:
+        return self.count
 
     def __getitem__(self, number: int) -> Replicate:
         seed = simulate.replicate_seed(self.seed, number)
-        tenth = max(self.n // 10, 1)
         if self.generator is None:
             network = simulate.grow(self.model, self.n, seed)
-            return Replicate(network, lambda: _earlier(network, tenth))
-        # Another library's nodes may not be in order, so the smaller network is grown apart.
-        first, second = (seed.generate_state(2) >> 1).tolist()  # as signed 32-bit numbers
-        network = _generated(self.generator, self.n, first, self.model)
-        smaller = _generated(self.generator, tenth, second, self.model)
-        return Replicate(network, lambda: smaller)
+        else:
+            signed_32_bits = int(seed.generate_state(1)[0] >> 1)
+            network = self._checked(self.generator(self.n, signed_32_bits))
+        return Replicate(network, self.against, seed, self.start, self.ordered)
 
-
-def _earlier(network: Network, size: int) -> Network:
-    """The network at `size` nodes, or as soon after as its start graph is whole."""
-    _, links_after = network.link_counts
-    links = network.edges[: links_after[size - 1]]
-    return network.at(max(size, int(links.max(initial=0)) + 1))
-
-
-def _generated(generator: Generator, n: int, seed: int, model: Model) -> Network:
-    graph = generator(n, seed)
-    network = as_network(graph, model.directed)
-    shows_all_nodes = not isinstance(graph, np.ndarray | list)  # an array hides unlinked last ones
-    if network.n > n or (network.n < n and shows_all_nodes):
-        raise ValueError(
-            f"The generator was asked for {n:,} nodes, but made {network.n:,}. Use its n."
-        )
-    return replace(network, n=n)
+    def _checked(self, graph: Any) -> Network:
+        network = as_network(graph, self.model.directed, keep_order=True)
+        shows_all_nodes = not isinstance(graph, np.ndarray | list)  # rows hide unlinked last ones
+        if network.n > self.n or (network.n < self.n and shows_all_nodes):
+            raise ValueError(
+                f"The generator was asked for {self.n:,} nodes, but made {network.n:,}. Use its n."
+            )
+        return replace(network, n=self.n)

@@ -6,6 +6,6 @@ from .reproducing import reproduce
 from .solving import derive, solve
 from .sweeping import sweep
 from .tails import tail
-from .validating import validate
+from .validating import audit, validate
 
-__all__ = ["derive", "fit", "grow", "reproduce", "solve", "sweep", "tail", "validate"]
+__all__ = ["audit", "derive", "fit", "grow", "reproduce", "solve", "sweep", "tail", "validate"]

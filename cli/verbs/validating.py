@@ -1,11 +1,21 @@
-"""The command `validate`."""
+"""The commands `validate` and `audit`."""
 
 import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
 
 from .. import status
-from ..options import Count, Format, ModelText, Plot, Seed
-from ..output import MEASURED_DIGITS, show
+from ..options import Count, Flag, Format, ModelText, Plot, Seed, Whole
+from ..output import MEASURED_DIGITS, FormatName, show
 from ..pictures import check_picture_name, save_picture
+from ..reading import Reading, observed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COMPARISON_INCHES = 6.4, 6.8
 
 
 def validate(
@@ -16,10 +26,11 @@ def validate(
     replicates: Count = None,
     seed: Seed = None,
     against: str | None = None,
+    table: Flag = False,
     plot: Plot = None,
     format: Format = "table",
 ) -> int:
-    """Simulate a model and say whether it follows its theory.
+    """Simulate a model and say whether it follows its rule and its theory.
 
     The exit status is 0 for agrees, 1 for disagrees and 3 for inconclusive. Examples:
 
@@ -31,9 +42,11 @@ def validate(
     n
         The number of nodes: by default 1e5, or 1e4 for the ranking model.
     replicates
-        The number of networks: by default 20, and 100 for the ranking model's δ-fit.
+        The number of networks: by default 20, or 100 for δ-fits that have a theory.
     against
-        Take the theory from this model instead.
+        Hold the networks to this model instead.
+    table
+        Show the ccdf degree by degree, and any δ-fits. Any other --format does so too.
     """
     from ... import validation
     from ...simulate.io import check_outputs
@@ -41,18 +54,70 @@ def validate(
     check_picture_name(plot)
     check_outputs([plot])
     results = validation.checks(model, n, replicates, seed, against)
-    save_picture(plot, *(result.plot for result in results))
-    rows = []
+    save_picture(plot, *(result.plot for result in results), inches=_COMPARISON_INCHES)
+    tables = []
     for result in results:
-        table = result.table
-        if "compared" in table:
-            table = table[table.compared].drop(columns="compared")
-        if format == "table":
+        rows = result.table
+        if "compared" in rows and rows.compared.any():
+            rows = rows[rows.compared].drop(columns="compared")
+        tables.append(rows if format == "table" else rows.assign(verdict=result.verdict))
+    _report(results[0], tables, table, format)
+    return status.OF_VERDICT[results[0].verdict]
+
+
+def audit(
+    edges: Annotated[Path, Parameter(help="The network's links.")],
+    /,
+    model: ModelText,
+    *,
+    start: Count = None,
+    reading: Reading | None = None,
+    seed: Whole = 0,
+    table: Flag = False,
+    plot: Plot = None,
+    format: Format = "table",
+) -> int:
+    """Test whether one network was grown by a model's rule, link by link.
+
+    The node table must have any values that the model draws, such as zeta. The exit status is 0
+    for agrees, 1 for disagrees and 3 for inconclusive. Examples:
+
+      netgrowth audit edges.csv "additive(eta=2, links=2)" --plot audit.png
+      netgrowth audit edges.csv "multiplicative(zeta=uniform(0,1))" --nodes nodes.csv --table
+
+    Parameters
+    ----------
+    start
+        The nodes that the network grew from, which are not tested: by default up to 100.
+    seed
+        For expected counts that are found by drawing.
+    table
+        Show the observed and expected counts, class by class. Any other --format does so too.
+    """
+    from ... import models, validation
+    from ...simulate.io import check_outputs
+
+    reading = reading or Reading()
+    check_picture_name(plot)
+    check_outputs([plot], inputs=[edges, *reading.files])
+    rule = models.parse(model)
+    network = observed(edges, reading, undirected=not rule.directed)
+    result = validation.audit(network, rule, start=start, rng=seed)
+    save_picture(plot, result.plot, inches=validation.tally_inches(result.table))
+    _report(result, [result.table], table, format)
+    return status.OF_VERDICT[result.verdict]
+
+
+def _report(
+    summary: object, tables: "list[pd.DataFrame]", wanted: bool, format: FormatName
+) -> None:
+    """Lead with the verdict. Where the tables are for a program, they alone go to stdout."""
+    print(summary, file=sys.stdout if format == "table" else sys.stderr)
+    if format != "table":
+        rows = [row for table in tables for row in table.to_dict("records")]
+        if rows:
+            show(rows, format)
+    elif wanted:
+        for table in filter(len, tables):
+            print()
             show(table, format, MEASURED_DIGITS)
-            print(f"\n{result}\n")
-        else:
-            rows += table.assign(verdict=result.verdict).to_dict("records")
-            print(result, file=sys.stderr)
-    if rows:
-        show(rows, format)
-    return status.OF_VERDICT[validation.worst([result.verdict for result in results])]

@@ -153,9 +153,8 @@ def test_active_nodes():
     "fields", ["1, 0.7, ranker=rescaled", "1, 0.7, ageing=1/(1 + age)", "1, 0.7, refresh=500"]
 )
 def test_no_theory_points_to_sweep(fields):
-    for verb in (theory.solve, validation.compare):
-        with pytest.raises(theory.NoStationaryLaw, match="sweep"):
-            verb(f"ranking({fields})", n=10_000)
+    with pytest.raises(theory.NoStationaryLaw, match="sweep"):
+        theory.solve(f"ranking({fields})", n=10_000)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ... import simulate
-from ..verdicts import critical_t
+from ..verdicts import FALSE_ALARM, critical_t
 
 STANDARD_ERRORS = 3  # by which a number may differ from the paper's
 _VAGUE = 0.1  # a relative error beyond which a match says little
@@ -49,7 +49,7 @@ def _ordered(
             for measure in measures
         ]
     )
-    alarm = critical_t(table.replicate.nunique(), len(z))
+    alarm = critical_t(FALSE_ALARM, len(z), table.replicate.nunique())
     above = int((z > alarm).sum())
     below = int((z < -alarm).sum())
     ours = f"{above} points for, {below} against, {len(z) - above - below} within error"

@@ -9,8 +9,9 @@ import pandas as pd
 
 from ... import simulate
 from ...models import Model, Ranking
-from ..comparison import Comparison, compare
+from ..comparison import Comparison
 from ..delta import DeltaFit, delta_fit
+from ..validate import compare
 
 # Zhang et al.'s settings.
 N = 10_000

@@ -1,156 +1,142 @@
-"""The ccdf of one degree against its law.
-
-A finite network differs from the limit law. That bias falls by some *ratio* each decade of n, so
-the change from n/10 to n nodes gives the *drift* that is still to come.
-"""
+"""The ccdf of one degree, against what each network should have at its size."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ...models import Model, law
 from ...simulate import share_at_least
+from ...simulate.power_laws import PowerLaw
 from ...theory import Solution
 from ..judge import Check, Finding
 from ..replicates import Replicate
-from ..verdicts import Verdict, mean_and_error
+from ..verdicts import MORE_DATA, Verdict, critical_t, mean_and_error
+from .expected_degrees import Expected, expected_degrees, start_allowance, stated_law
+from .tail_fit import TailSeen, fitted_tail, tail_seen
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_LEAST_NODES = 100  # at or above a degree, in each network, for that degree to be compared
-_LINKS_PER_HUNDRED = 3  # with more links, the start graph shapes more than that many nodes
-_DEGREE_STEP = 1.5  # the factor between the degrees that are compared
-_LEAST_POINTS = 2
-_COARSEST = 0.05  # the relative resolution that an agreement must have at its best degree
-_COARSEST_IF_REMOTE = _COARSEST / 5
-_LEAST_RATIO = 0.4  # a floor under the theory's estimate of the ratio
-_REMEDY = "Use a larger n or more replicates."
+_ROUND_NUMBERS = np.outer(10 ** np.arange(9), [1, 1.5, 2, 3, 5, 7]).astype(int)
+_FIRST_DEGREES = np.arange(5)  # above the least, all of which are compared
+_LEAST_NODES = 5  # at or above a degree, in each network, for a mean over few to be near normal
 _WHOLE_COUNTS = 5  # nodes, over all networks, by which whole counts may miss a smooth law
+_MOST_ALLOWANCE = 0.1  # a theory that may err by more is neither compared nor shown
+_LEAST_POINTS = 2
+_LOOSEST = 0.5  # a relative margin beyond which a degree is not worth a mention
+_COARSEST = 0.05  # the relative margin that an agreement must have at its best degree
 
 
-class Prediction(NamedTuple):
-    """The law's ccdf at the check's degrees, and how far it can be trusted at this size.
-
-    Attributes
-    ----------
-    ratio : float
-        The factor on the bias in each decade. It is 0 where no drift is allowed for.
-    remote : bool
-        Whether the limit is too far off for any extrapolation.
-    least_share : float
-        Of nodes, for a degree to be compared.
-    """
-
+class _Measure(NamedTuple):
     ccdf: np.ndarray
-    ratio: float
-    remote: bool
-    least_share: float
-    regular: bool
-    tolerance: float
+    expected: Expected | None
+    start_allowance: int
+    tail: PowerLaw | None
 
 
-class DegreeLawCheck(Check[Solution, Prediction, "pd.DataFrame"]):
-    """P(K ≥ k) for the solution's law called `name`, in networks of n nodes."""
+class Degrees(NamedTuple):
+    """A row for each degree, and what a power-law fit sees."""
 
-    def __init__(self, solution: Solution, name: str, n: int) -> None:
-        self.name = name
+    table: "pd.DataFrame"
+    tail: TailSeen | None
+
+
+class DegreeLawCheck(Check[_Measure, Degrees]):
+    """P(K ≥ k) for the degree called `law`, in networks of n nodes."""
+
+    def __init__(self, model: Model, solution: Solution | None, law: str, n: int) -> None:
+        self.name = f"{law.replace('_', ' ')} law"
+        self.law = law
         self.n = n
-        self._drifts = solution.n is None
-        law = solution.laws[name]
-        steps = np.round(_DEGREE_STEP ** np.arange(np.log(n) / np.log(_DEGREE_STEP))).astype(int)
-        degrees = law.least + np.union1d([0, 1, 2, 3, 4], steps)
-        self.degrees = degrees[degrees <= law.known_until]
+        least = _least_degree(model, law)
+        degrees = np.union1d(least + _FIRST_DEGREES, _ROUND_NUMBERS)
+        self.degrees = degrees[(degrees >= least) & (degrees <= least + max(n, 4))]
+        self.stated = None
+        if solution and law in solution.laws:
+            self.stated = stated_law(solution, law, n, self.degrees)
 
-    def predict(self, theory: Solution) -> Prediction:
-        law = theory.laws[self.name]
-        ratio = theory.convergence(self.name, self.n)
-        remote = ratio == 1
-        least_nodes = _LEAST_NODES
-        if self._drifts:
-            least_nodes *= max(1, law.links / _LINKS_PER_HUNDRED)
-        return Prediction(
-            ccdf=law.ccdf(self.degrees),
-            ratio=max(ratio, _LEAST_RATIO) if self._drifts and not remote else 0,
-            remote=remote,
-            least_share=least_nodes / self.n,
-            regular=theory.regular,
-            tolerance=theory.tolerance,
-        )
+    def measure(self, replicate: Replicate) -> _Measure:
+        degrees = getattr(replicate.network, self.law)
+        expected = expected_degrees(replicate, self.law, self.degrees, self.stated)
+        tail = fitted_tail(degrees) if self.law.endswith("degree") else None
+        ccdf = share_at_least(degrees, self.degrees)
+        return _Measure(ccdf, expected, start_allowance(replicate), tail)
 
-    def measure(self, replicate: Replicate) -> np.ndarray:
-        """The ccdf at n nodes, and under it that at n/10."""
-        networks = replicate.network, replicate.smaller if self._drifts else replicate.network
-        return np.array([share_at_least(getattr(g, self.name), self.degrees) for g in networks])
+    def assess(self, measured: list[_Measure], false_alarm: float) -> Finding[Degrees]:
+        table = self._table(measured, false_alarm)
+        verdict, reason = self._verdict(table, measured[0].expected)
+        fits = [measure.tail for measure in measured]
+        holds_until = table.k[table.holds].to_numpy().max(initial=0)
+        if verdict == "disagrees":  # the clocks of such networks foretell nothing of a fit
+            holds_until = 0
+        tail = tail_seen(self.law, fits, self.degrees, table.theory.to_numpy(), holds_until)
+        table["theory"] = table.theory.where(table.holds)
+        shown = table[table.compared | (table.simulated > 0)].drop(columns="holds")
+        return Finding(verdict, reason, Degrees(shown, tail))
 
-    def points(self, prediction: Prediction) -> int:
-        above_least = prediction.ccdf[1:]  # the ccdf at the least degree is 1 whatever happens
-        return int((above_least >= prediction.least_share).sum())
-
-    def assess(
-        self, prediction: Prediction, measured: np.ndarray, alarm: float
-    ) -> Finding["pd.DataFrame"]:
-        rows = self._rows(prediction, measured, alarm)
-        verdict, reason = self._verdict(rows[rows.compared], prediction)
-        return Finding(verdict, reason, rows.drop(columns=["close", "resolution"]))
-
-    def _rows(self, prediction: Prediction, measured: np.ndarray, alarm: float) -> "pd.DataFrame":
+    def _table(self, measured: list[_Measure], false_alarm: float) -> "pd.DataFrame":
         import pandas as pd
 
-        predicted, ratio = prediction.ccdf, prediction.ratio
-        now = measured[:, 0]
-        before = measured[:, 1]
-        mean, error = mean_and_error(now)
-        limit, limit_error = mean_and_error(now + (now - before) * ratio / (1 - ratio))
+        unknown = np.full(len(self.degrees), np.nan)
+        nothing = Expected(unknown, unknown, "")
+        ccdfs = np.array([measure.ccdf for measure in measured])
+        expected = np.array([(measure.expected or nothing).ccdf for measure in measured])
+        allowance = np.mean([(measure.expected or nothing).allowance for measure in measured], 0)
+        simulated = ccdfs.mean(axis=0)
+        theory = expected.mean(axis=0)
+        _, error = mean_and_error(ccdfs - np.nan_to_num(expected))  # each against its own
 
-        slack = prediction.tolerance * predicted + _WHOLE_COUNTS / (self.n * len(measured))
-        margin = alarm * error + slack
-        limit_margin = np.maximum(alarm * limit_error + slack, margin)
-        low = np.minimum(mean - margin, limit - limit_margin)
-        high = np.maximum(mean + margin, limit + limit_margin)
-        # To agree, the theory must lie in a band whose margin is halfway between the two.
-        half_band = np.abs(limit - mean) / 2 + (margin + limit_margin) / 2
-        smaller_share = np.maximum(np.minimum(predicted, 1 - predicted), 1e-300)
+        is_common = self.n * np.maximum(theory, simulated) >= _LEAST_NODES
+        holds = allowance <= _MOST_ALLOWANCE
+        compared = is_common & holds
+        alarm = critical_t(false_alarm, compared.sum(), len(measured))
+        spare_nodes = _WHOLE_COUNTS / len(measured) + measured[0].start_allowance
+        margin = alarm * error + np.where(compared, allowance, 0) * theory + spare_nodes / self.n
+        is_limit = self.stated and self.stated.is_limit
         columns = {
-            "law": self.name,
+            "law": self.law,
             "k": self.degrees,
-            "theory": predicted,
-            "simulated": mean,
+            "theory": theory,
+            "simulated": simulated,
             "error": error,
-            "drift": limit - mean,
-            "low": low,
-            "high": high,
-            "compared": np.maximum(predicted, mean) >= prediction.least_share,
-            "close": np.abs(predicted - (mean + limit) / 2) <= half_band,
-            "resolution": (high - low) / 2 / smaller_share,
+            "low": simulated - margin,
+            "high": simulated + margin,
+            "limit": self.stated.expected.ccdf if self.stated and is_limit else unknown,
+            "compared": compared,
+            "holds": holds,
         }
         return pd.DataFrame(columns)
 
-    def _verdict(self, compared: "pd.DataFrame", prediction: Prediction) -> tuple[Verdict, str]:
-        informative = compared[compared.theory < 1]
-        best = informative.resolution.min()
-        all_close = compared.close.all()
-        matches_anyway = prediction.regular and all_close and best <= _COARSEST_IF_REMOTE
-        if prediction.remote and not matches_anyway:
-            return "inconclusive", (
-                f"The theory says that the {self.name} law is still far from its limit at this "
-                "size, so a simulation can neither confirm nor refute it."
-            )
-        outside = compared[(compared.theory < compared.low) | (compared.theory > compared.high)]
-        if len(outside):
-            misses = (outside.theory - outside.simulated).abs() / (outside.high - outside.low)
-            row = outside.iloc[int(misses.argmax())]
+    def _verdict(self, table: "pd.DataFrame", expected: Expected | None) -> tuple[Verdict, str]:
+        if expected is None:
+            return "inconclusive", "Not checked. There is no theory for it."
+        compared = table[table.compared]
+        margin = (compared.high - compared.low) / 2
+        miss = (compared.simulated - compared.theory).abs()
+        if (miss > margin).any():
+            row = compared.iloc[int((miss / margin).argmax())]
             return "disagrees", (
-                f"P({self.name} ≥ {row.k}) is {row.simulated:.5g} ± {row.error:.2g} against "
-                f"{row.theory:.5g} in theory, which sampling error and finite size cannot explain."
+                f"P({self.law} ≥ {row.k}) is {row.simulated:.5g} ± {row.error:.2g}, against "
+                f"{row.theory:.5g} from {expected.source}."
             )
-        if len(informative) < _LEAST_POINTS or not best <= _COARSEST:
-            return "inconclusive", f"The run is too small to tell. {_REMEDY}"
-        if not all_close:
-            return "inconclusive", (
-                f"The {self.name} law differs from theory by an amount that finite size may or may "
-                f"not explain. {_REMEDY}"
-            )
+
+        telling = compared[(compared.theory > 0) & (compared.theory < 1 - 1 / self.n)]
+        smaller_share = np.minimum(telling.theory, 1 - telling.theory)
+        if len(telling) < _LEAST_POINTS or (margin / smaller_share).min() > _COARSEST:
+            if not table.holds.iloc[: 1 + _LEAST_POINTS].all():
+                return "inconclusive", (
+                    f"Not checked. A few nodes weigh too much here for {expected.source} to hold."
+                )
+            return "inconclusive", f"The run is too small to tell. {MORE_DATA}"
+
+        relative = (margin / telling.theory).dropna()
+        last = relative.index[relative <= max(_LOOSEST, relative.min())][-1]
         return "agrees", (
-            f"The {self.name} law matches up to k = {compared.k.max()}, at best to within "
-            f"{best:.1%}."
+            f"It matches {expected.source}, with a margin from {relative.iloc[0]:.1%} at k = "
+            f"{telling.k.iloc[0]} to {relative[last]:.0%} at k = {telling.k[last]:,}."
         )
+
+
+def _least_degree(model: Model, name: str) -> int:
+    """The degree with which the poorest newcomer arrives."""
+    return int(min(law(model.fields.get("links", 0)).lows)) if name == "degree" else 0

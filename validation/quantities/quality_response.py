@@ -9,7 +9,7 @@ from ...models import Ranking
 from ...theory import RankingSolution
 from ..judge import Check, Finding
 from ..replicates import Replicate
-from ..verdicts import Verdict
+from ..verdicts import Verdict, critical_t
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,40 +42,45 @@ class _Line(NamedTuple):
     used: np.ndarray
 
 
-class QualityResponseCheck(Check[RankingSolution | None, RankingSolution | None, Response]):
+class QualityResponseCheck(Check[np.ndarray, Response]):
     """δ in each age group. Errors come from resampling the replicates with `rng`.
 
     Without a theory the fit is still made, and `obstacle` says why there is no verdict.
     """
 
+    name = "δ-fits"
+
     def __init__(
-        self, model: Ranking, groups: Sequence[Group], rng: np.random.Generator, obstacle: str
+        self,
+        model: Ranking,
+        theory: RankingSolution | None,
+        groups: Sequence[Group],
+        rng: np.random.Generator,
+        obstacle: str,
     ) -> None:
         self.model = model
+        self.theory = theory
         self.groups = groups
         self.rng = rng
         self.obstacle = obstacle
-
-    def predict(self, theory: RankingSolution | None) -> RankingSolution | None:
-        """The theory itself, as its means are needed at the qualities that the networks have."""
-        return theory
 
     def measure(self, replicate: Replicate) -> np.ndarray:
         """The quality of each node of the groups in turn, or 0 if removed, over its indegree."""
         network = replicate.network
         nodes = np.concatenate([np.arange(first - 1, last) for first, last in self.groups])
-        quality = network.value("quality") * network.active
-        return np.array([quality[nodes], network.indegree[nodes]])
+        quality = network.value("quality") if network.model else replicate.replay.values["quality"]
+        return np.array([(quality * network.active)[nodes], network.indegree[nodes]])
 
-    def points(self, prediction: RankingSolution | None) -> int:
-        return len(self.groups)
-
-    def assess(
-        self, prediction: RankingSolution | None, measured: np.ndarray, alarm: float
-    ) -> Finding[Response]:
-        response = self._response(prediction, measured)
+    def assess(self, measured: list[np.ndarray], false_alarm: float) -> Finding[Response]:
+        stacked = np.array(measured)
+        qualities = stacked[:, 0]
+        if qualities.min(where=qualities > 0, initial=np.inf) >= qualities.max():
+            reason = f"A δ-fit needs qualities that vary, but got {self.model.quality}."
+            return Finding("inconclusive", reason)
+        response = self._response(self.theory, stacked)
         if self.obstacle:
             return Finding("inconclusive", self.obstacle, response)
+        alarm = critical_t(false_alarm, len(self.groups), len(measured))
         return Finding(*_verdict(response.table, alarm), response)
 
     def _response(self, theory: RankingSolution | None, measured: np.ndarray) -> Response:
@@ -118,8 +123,6 @@ class QualityResponseCheck(Check[RankingSolution | None, RankingSolution | None,
     def _quality_range(self, quality: np.ndarray) -> tuple[float, float]:
         law = self.model.quality
         positive = quality[quality > 0]
-        if not len(positive) or positive.min() == positive.max():
-            raise ValueError(f"A δ-fit needs qualities that vary, but got {law}.")
         low = float(min(law.lows, key=float)) or float(np.quantile(positive, _LOWEST_QUANTILE))
         return low, min(_WIDEST_RANGE * low, float(max(law.highs, key=float)))
 
