@@ -102,7 +102,9 @@ def table_s1():
 
 
 def pictures():
-    """A picture for each model's page."""
+    """A picture for each model's page, and one of an audit."""
+    import networkx
+
     for name, model in {
         "multiplicative": "multiplicative(zeta=uniform(0, 1))",
         "directed": "directed(p=0.5, alpha=power(2), beta=1)",
@@ -113,6 +115,9 @@ def pictures():
         cli.main(
             ["validate", model, "--seed", "1", "--plot", str(DOCS / "figures" / f"{name}.png")]
         )
+    graph = networkx.barabasi_albert_graph(20_000, 2, seed=1)
+    audit = validation.audit(graph, "additive(eta=3, links=2)")
+    audit.plot().figure.savefig(DOCS / "figures" / "audit.png", dpi=150)
 
 
 def papers():
