@@ -28,6 +28,12 @@ class _Race(NamedTuple):
     ticks: np.ndarray
 
 
+class _AgedTotals(NamedTuple):
+    totals: np.ndarray  # by step
+    probed: np.ndarray  # some steps at which the true total was found as well
+    errors: np.ndarray  # at those
+
+
 class Clock:
     """Some choices, timed by some rates. All is worked out when it is first asked for."""
 
@@ -61,6 +67,15 @@ class Clock:
     def ticks(self) -> np.ndarray:
         """By step: the clock's advance."""
         return self._race.ticks
+
+    @property
+    def roughness(self) -> float:
+        """The mean relative error of the ticks, which are exact unless there is ageing."""
+        if self.rates.ageing is None or not self.choices.steps:
+            return 0.0
+        _, steps, errors = self._aged
+        rest = self._passed_over[steps]
+        return float(np.mean(errors / np.maximum(np.maximum(errors, rest), np.finfo(float).tiny)))
 
     @cached_property
     def to_come(self) -> np.ndarray:
@@ -99,7 +114,7 @@ class Clock:
         from ..compiled.tree import new_tree
 
         if self.rates.ageing is not None:
-            return np.maximum(self._aged_totals(self.rates.ageing) - self._taken, 0)
+            return np.maximum(self._aged.totals - self._taken, 0)
         tree = new_tree(self.changes.joining, np.zeros(0))
         states = np.zeros(1, TOTAL_STATE)
         rest = np.empty(self.choices.steps)
@@ -107,26 +122,28 @@ class Clock:
             passed_over(tuple(self.changes), tuple(tree), states, rest, begin, stop)
         return rest
 
-    def _aged_totals(self, ageing: np.ndarray) -> np.ndarray:
-        """M by step, to about 0.1%. That serves a degree law, but not an exact test."""
+    @cached_property
+    def _aged(self) -> _AgedTotals:
+        """M by step, usually to 0.1%. That serves a degree law, but not an exact test."""
         from ..compiled.replay import aged_totals
 
         steps = self.choices.steps
-        if not steps:
-            return np.zeros(0)
         interval = max(_LEAST_INTERVAL, math.isqrt(steps) // 2)
         young = _YOUNG_INTERVALS * interval
         firsts = np.arange(0, steps, interval)
         sampled = np.union1d(firsts, np.minimum(firsts + interval, steps) - 1)
         of_young = np.empty(steps)
         of_old = np.full(steps, np.nan)
-        of_old[sampled] = 0
+        probed = np.minimum(firsts + interval // 2, steps - 1)
+        of_old[sampled] = of_old[probed] = 0
         rates = self.changes.joining.copy()
         changes = tuple(self.changes)
-        fading = ageing[::-1].copy()
+        assert self.rates.ageing is not None
+        fading = self.rates.ageing[::-1].copy()
         for begin, stop in self.choices.stretches(2 * young // _NODES_PER_WORK):
             aged_totals(changes, fading, young, interval, rates, of_young, of_old, begin, stop)
-        return of_young + np.interp(np.arange(steps), sampled, of_old[sampled])
+        between = np.interp(np.arange(steps), sampled, of_old[sampled]) if steps else of_old
+        return _AgedTotals(of_young + between, probed, abs(between - of_old)[probed])
 
     @cached_property
     def _race(self) -> _Race:

@@ -68,6 +68,25 @@ def test_planted_bugs(name):
     assert result.verdict == ("agrees" if name in planted.CORRECT else "disagrees")
 
 
+@pytest.mark.parametrize(
+    "model",
+    [
+        "additive(0.001, 7)",
+        "additive(lognormal(0, 5), 7)",
+        "additive({1e-100: 0.5, 1e100: 0.5}, 2)",
+        "multiplicative({1: 0.999, 50: 0.001}, links=3)",
+        "multiplicative(1, 0.001, {1: 0.99, 200: 0.01})",
+        "multiplicative(lognormal(0, 5), exponential(1e-9))",
+        "directed(0.1, pareto(2), beta(0.001, 1))",
+        "bollobas(1, 0, 0.01, 1)",
+        "preferential(exp(k/50), power(50), 1 + sin(age), 25)",
+    ],
+)
+def test_extreme_models_agree(model):
+    """Hubs that take every link, values too rare to occur, and rates at the ends of floats."""
+    assert validation.compare(model, 2000, 10, rng=1).verdict == "agrees"
+
+
 def shuffled(edges):
     return np.random.default_rng(1).permutation(edges.max() + 1)[edges]
 

@@ -9,6 +9,7 @@ _LEAST_LOG_MEAN = -30
 _LARGEST_LOG_MEAN = 300
 _LEAST_LOG_SHAPE = -300
 _LARGEST_LOG_SHAPE = 25  # a Poisson law, as where ζ = 0
+_SAMPLED = 1000  # nodes, for a rough median
 _SHAPE_CELL = 0.5  # at a given mean, the law depends only gently on ln(η/ζ)
 _NEARLY_ONE = 1 - 1e-6  # above it, a chance keeps too few digits of its complement
 
@@ -33,13 +34,14 @@ def linear_ccdf(
     """
     from scipy.special import betainc
 
-    growth = np.clip(zeta * time, 1e-300, _LARGEST_LOG_MEAN)
-    mean = eta * time * (np.expm1(growth) / growth)
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        growth = np.clip(zeta * time, 1e-300, _LARGEST_LOG_MEAN)
+        mean = eta * time * (np.expm1(growth) / growth)
         log_mean = np.clip(np.log(mean), _LEAST_LOG_MEAN, _LARGEST_LOG_MEAN)
         log_shape = np.fmax(np.minimum(np.log(eta / zeta), _LARGEST_LOG_SHAPE), _LEAST_LOG_SHAPE)
 
-    widths = [cell_width(float(np.median(mean[:: 1 + len(mean) // 1000]))), _SHAPE_CELL]
+    typical_links = np.exp(np.median(log_mean[:: 1 + len(mean) // _SAMPLED]))
+    widths = [cell_width(typical_links), _SHAPE_CELL]
     nodes = thinned(degree, np.array([log_mean, log_shape]), widths)
     mean, shape = np.exp(nodes.coordinates)[:, :, None]
     needed = k - nodes.degree[:, None]

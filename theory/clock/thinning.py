@@ -8,6 +8,7 @@ import numpy as np
 
 _WIDEST_CELL = 0.25  # in a logarithm. A mean then errs by 1e-6 of the function's fourth derivative.
 _CELL_AT_ONE_LINK = 0.35  # with ℓ links a degree can be as sharp as 1/√ℓ, and cells must follow
+_MOST_LINKS = 10_000  # more can only be a clock that has run away
 
 
 class Thinned(NamedTuple):
@@ -20,7 +21,7 @@ class Thinned(NamedTuple):
 
 def cell_width(links: float) -> float:
     """The range of ln(links expected) over which nodes are alike, if they average `links`."""
-    return min(_WIDEST_CELL, _CELL_AT_ONE_LINK / math.sqrt(max(links, 1)))
+    return min(_WIDEST_CELL, _CELL_AT_ONE_LINK / math.sqrt(min(max(links, 1), _MOST_LINKS)))
 
 
 def thinned(degree: np.ndarray, coordinates: np.ndarray, widths: list[float]) -> Thinned:

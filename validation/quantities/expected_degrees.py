@@ -14,7 +14,8 @@ from ...theory.clock import kernel_ccdf, linear_ccdf
 from ..replicates import Replicate
 
 _SAFETY = 2  # on the error of a limit law
-_NUMERICAL_ERROR = 2e-4  # in the rates, from thinning the nodes and from the totals under ageing
+_NUMERICAL_ERROR = 2e-4  # in the rates, from thinning the nodes
+_HUB_ERROR = 0.2  # beyond which a node's error is no longer of first order
 _LEAST_NODES_FOR_LIMIT = 100  # above a degree, for a limit law to hold there
 
 
@@ -89,23 +90,38 @@ def start_allowance(replicate: Replicate) -> int:
 
 def _on_clock(clock: Clock, k: np.ndarray) -> Expected:
     """The rate equation's solution, with only the total rate taken from the network."""
-    rates = clock.rates
-    if rates.eta is not None:
-        ccdf = linear_ccdf(k, rates.degree, rates.zeta, rates.eta, clock.times)
-    else:
-        assert rates.kernel is not None
-        ccdf = kernel_ccdf(k, rates.degree, rates.kernel, rates.zeta * clock.times)
+    ccdf = _birth_processes(clock, k, slice(None))
+    errors = _growth_errors(clock)
+    degree = clock.rates.degree + clock.choices.received
 
     # An error in the links that nodes receive moves the ccdf by its slope on log-log axes.
     above_least = np.maximum(k - k[0], 0.5)
     slope = np.diff(_depth(ccdf)) / np.diff(np.log(above_least))
     slope = np.maximum(np.append(0, slope), np.append(slope, 0))
-    error = _growth_error(clock, k) + _NUMERICAL_ERROR
-    return Expected(ccdf, (1 + slope) * error, "the rate equation")
+    error = _mean_near(k, degree, errors) + clock.roughness + _NUMERICAL_ERROR
+    allowance = (1 + slope) * error
+
+    # For a hub the process may be wrong outright, even about degrees far below its own.
+    (hubs,) = np.nonzero(errors > _HUB_ERROR)
+    if len(hubs):
+        missed = abs(_birth_processes(clock, k, hubs) - share_at_least(degree[hubs], k))
+        allowance += missed * len(hubs) / len(degree) / np.maximum(ccdf, 1e-30)
+    return Expected(ccdf, allowance, "the rate equation")
 
 
-def _growth_error(clock: Clock, k: np.ndarray) -> np.ndarray:
-    """The relative error of a birth process, in the links of the nodes that end near each degree.
+def _birth_processes(clock: Clock, k: np.ndarray, nodes: np.ndarray | slice) -> np.ndarray:
+    """The ccdf among some nodes."""
+    degree, zeta, eta, kernel, _ = clock.rates
+    time = clock.times[nodes]
+    if eta is not None:
+        return linear_ccdf(k, degree[nodes], zeta[nodes], eta[nodes], time)
+    assert kernel is not None
+    with np.errstate(over="ignore"):
+        return kernel_ccdf(k, degree[nodes], kernel, zeta[nodes] * time)
+
+
+def _growth_errors(clock: Clock) -> np.ndarray:
+    """By node: the relative error of a birth process, in its links.
 
     The process lets a node be drawn twice in a step, which errs by half its chance in that step.
     Twice that is allowed. It counts once as a share of the node's links, and again as far as the
@@ -116,13 +132,15 @@ def _growth_error(clock: Clock, k: np.ndarray) -> np.ndarray:
     chance = abs(clock.shares)  # an unscored link was forced
     larger = np.maximum(np.maximum(changes.before, changes.after), np.finfo(float).tiny)
     change_of_rate = abs(changes.after - changes.before) / larger
-    by_node = np.bincount(choices.chosen, chance, choices.n) / np.maximum(choices.received, 1)
     later_error = np.where(choices.counts[choices.step] > 1, change_of_rate, change_of_rate**2)
-    by_node += np.bincount(choices.chosen, chance * later_error, choices.n)
+    as_share = np.bincount(choices.chosen, chance, choices.n) / np.maximum(choices.received, 1)
+    return as_share + np.bincount(choices.chosen, chance * later_error, choices.n)
 
-    degree = clock.rates.degree + choices.received
+
+def _mean_near(k: np.ndarray, degree: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    """For each k: the mean error of the nodes whose degree is from there to the next."""
     reached = np.searchsorted(k, np.arange(degree.max() + 1), side="right")[degree]
-    sums = np.bincount(reached, by_node, len(k) + 1)
+    sums = np.bincount(reached, errors, len(k) + 1)
     counts = np.bincount(reached, minlength=len(k) + 1)
     # Past the nodes that there are, the error is at least that of the last of them.
     return np.maximum.accumulate(sums / np.maximum(counts, 1))[1:]

@@ -25,6 +25,7 @@ _WINDOW = 1000  # the factor between the first of them and n
 _REACHED = 0.005  # a relative gap in μ, beyond sampling error, that counts as none
 _COARSEST = 0.05  # the relative margin beyond which an agreement says nothing
 _SAFETY = 2  # on the bound for what finite size can explain
+_FIRST_ORDER = 0.5  # that bound is one of first order, and says nothing once it is this large
 
 
 class _Measure(NamedTuple):
@@ -129,7 +130,8 @@ class _MomentCheck(Check[_Measure, Approach]):
 
     def _verdict(self, gap: float, margin: float, finite_size: float) -> tuple[Verdict, str]:
         phase = self.moment.phase
-        if phase == "regular" and gap > margin + finite_size:
+        is_bounded = phase == "regular" and finite_size < _FIRST_ORDER
+        if is_bounded and gap > margin + finite_size:
             return "disagrees", "Finite size cannot explain the gap."
         if gap > margin:
             slow = "" if phase == "regular" else f", as is usual in the {phase} phase"

@@ -39,8 +39,9 @@ class _TalliedCheck(Check[list[Tally], "pd.DataFrame"]):
         if largest > alarm:
             return Finding("disagrees", _departure(worst), table)
 
-        events = min(tally.observed.sum() for tally in tallies)
-        occasions = min(tally.occasions for tally in tallies)
+        drawn = [tally for tally in tallies if tally.occasions]  # a model may never draw one end
+        events = min((tally.observed.sum() for tally in drawn), default=0)
+        occasions = min((tally.occasions for tally in drawn), default=0)
         if events < self.least_events or occasions < _LEAST_OCCASIONS:
             return Finding("inconclusive", "There are too few to tell. Use a larger n.", table)
         reason = f"{self._agreement(tallies)} (largest z {largest:.1f}, allowed {alarm:.1f})."

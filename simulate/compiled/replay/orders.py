@@ -23,6 +23,7 @@ from ..compiler import helper, inlined, loop
 
 _UNSCORED = -1.0  # in place of a share, where the rule gives a step no choice or no chance
 
+_LEAST_RATE = 1e-280  # a smaller total has underflowed, and its ticks would overflow their sum
 _LIGHT = 0.05  # Σx² up to which the series errs by under 1e-5 of a link
 _SPACING = 0.8  # of the points in ln T, in standard deviations. The error is then under 1e-5 too.
 _NEGLIGIBLE = 1e-7  # a point's weight, beside the sum so far
@@ -196,12 +197,13 @@ def sum_over_orders(
         first = starts[step]
         last = starts[step + 1]
         ticks[step] = 0.0
-        if last == first + 1 and rates[U(first)] > 0:
+        is_single = last == first + 1 and rates[U(first)] > 0
+        if is_single and rest[step] + rates[U(first)] > _LEAST_RATE:
             ticks[step] = 1 / (rest[step] + rates[U(first)])
             shares[U(first)] = rates[U(first)] * ticks[step]
             continue
 
-        is_scored = rest[step] > 0
+        is_scored = rest[step] > _LEAST_RATE
         for link in range(first, last):
             is_scored &= rates[U(link)] / rest[step] > 0
         if not is_scored:
