@@ -27,7 +27,9 @@ Laws:
 
   a number   uniform(low, high)   beta(a, b)   power(a)   pareto(shape)
   exponential(mean)   lognormal(mu, sigma)   gamma(shape, scale)
+  poisson(rate)   geometric(p)   zipf(a)   zipf(a, top)   1+poisson(2)
   density(6*x*(1-x), 0, 1)   truncate(law, low, high)   unknown()
+  a function of one law, such as exp(-power(2)/T)
   {0.2: 0.5, 1: 0.5}   {1: 0.1, uniform(0, 1): 0.9}
 
 A kernel is written in k and ageing in age. links may be a law.

@@ -13,6 +13,8 @@ from .laws import Law
 from .text import Value, expression, free_names, read
 
 _RESERVED = {"x": "a density", "k": "a kernel", "age": "an ageing function", "m": "the theory"}
+# Whoever leaves one of these without a value means the network's growth, and not a constant.
+_OF_GROWTH = {"t", "time", "n", "i"}
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -105,6 +107,12 @@ class Model(Value):
 
     def require_values(self) -> None:
         """Refuse a model that only `derive` can use."""
+        if growing := sorted(self.names & _OF_GROWTH):
+            raise ValueError(
+                f"In {self}, {growing[0]} is unsupported: a model cannot change as the network "
+                "grows, except by ageing. To grow such a network, give each node's values or links "
+                "as nodes=."
+            )
         if self.names:
             missing = sorted(self.names)
             raise ValueError(

@@ -158,10 +158,12 @@ class LinkCounts(Domain):
         if links.unknown:
             return links
         check_law(name, links, zero=True)
+        if links.mean == sympy.oo:
+            raise ValueError(f"A law of links needs a finite mean, but got {links}. Give it a top.")
         if not _counts_links(links):
             raise ValueError(
                 f"A law of links must be on the whole numbers, but got {links}. Write it like "
-                "{0: 0.2, 3: 0.8}, or give a discrete SciPy law."
+                "{0: 0.2, 3: 0.8} or poisson(3), or give a discrete SciPy law."
             )
         return links
 

@@ -10,7 +10,7 @@ from ..models import AccuracyError
 from .any_model import AnyDerivation, AnySolution
 from .degrees import DegreeLaw
 from .derivation import Derivation, Step
-from .errors import NoStationaryLaw
+from .errors import NoLimit, NoStationaryLaw, NoTheory
 from .kernel import KernelDerivation, KernelSolution
 from .linear import (
     OFFSET,
@@ -59,7 +59,9 @@ __all__ = [
     "LinearLaw",
     "LinearSolution",
     "Moment",
+    "NoLimit",
     "NoStationaryLaw",
+    "NoTheory",
     "Pair",
     "Phase",
     "RankingDerivation",

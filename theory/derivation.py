@@ -26,7 +26,7 @@ class Derivation(Result):
     of nodes is all those with the same fitnesses.
 
     A subclass sets `model`, supplies `steps`, and overrides whatever else its theory gives. A
-    result that it has no theory for raises `NoStationaryLaw`.
+    result that it has no theory for raises `NoTheory`.
 
     See Also
     --------

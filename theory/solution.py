@@ -9,7 +9,7 @@ import numpy as np
 from ..models import AccuracyError
 from ..models.output import COLOURS, Result, new_axes, plain
 from .degrees import DegreeLaw
-from .errors import NoStationaryLaw, no_theory
+from .errors import NoTheory, no_theory
 from .values import Moment, Pair
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Solution(Result):
     """The theory of a model in numbers: what `solve` returns.
 
     A subclass sets `model` and `scalars`, supplies `laws`, and overrides whatever else its theory
-    gives. A result that it has no theory for raises `NoStationaryLaw`.
+    gives. A result that it has no theory for raises `NoTheory`.
 
     Attributes
     ----------
@@ -112,7 +112,7 @@ class Solution(Result):
 
     def mean_history(self, node: Mapping[str, float], arrival: int, t: np.ndarray) -> np.ndarray:
         """The mean degree, at rising sizes t, of a node with these values. `arrival` is from 1."""
-        raise NoStationaryLaw(f"There is no theory for one node's history under {self.model}.")
+        raise NoTheory(f"There is no theory for one node's history under {self.model}.")
 
     def row(self) -> dict[str, float | str]:
         """The scalar results by name, with ``_in`` and ``_out`` for the sides of a pair."""

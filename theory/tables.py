@@ -1,11 +1,12 @@
 """Solutions over a grid of parameters."""
 
+import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ..models import Model, as_model, grid, label
 from ..models.output import package_version
-from .errors import NoStationaryLaw
+from .errors import NoLimit, NoStationaryLaw
 from .verbs import solve
 
 if TYPE_CHECKING:
@@ -21,21 +22,24 @@ def rows(
     """The rows of `table`, without pandas, which takes longer to import than they do to solve."""
     model = as_model(model)
     points = grid(vary)
-    results: list[dict[str, float | str] | None] = []
-    failure = NoStationaryLaw()
+    results: list[dict[str, float | str] | NoStationaryLaw] = []
     for point in points:
         try:
             results.append(solve(model.with_values(**point), n, digits).row())
         except NoStationaryLaw as error:
-            results.append(None)
-            failure = error
+            results.append(error)
 
-    columns = next((result for result in results if result), None)
-    if columns is None:
-        raise failure
-    absent = {name: "none" if name.startswith("phase") else float("nan") for name in columns}
-    labels = [{name: label(value) for name, value in point.items()} for point in points]
-    return [named | (result or absent) for named, result in zip(labels, results, strict=True)]
+    solved = [result for result in results if isinstance(result, dict)]
+    if not solved:
+        raise cast(NoStationaryLaw, results[-1])
+    columns = dict.fromkeys(name for result in solved for name in result)
+    table = []
+    for point, result in zip(points, results, strict=True):
+        phase = "none" if isinstance(result, NoLimit) else "unknown"
+        absent = {name: phase if name.startswith("phase") else math.nan for name in columns}
+        labels = {name: label(value) for name, value in point.items()}
+        table.append(labels | absent | (result if isinstance(result, dict) else {}))
+    return table
 
 
 def table(
@@ -57,7 +61,8 @@ def table(
     Returns
     -------
     DataFrame
-        A row for each point. A point with no stationary law has the phase ``"none"`` and NaN.
+        A row for each point. One that is not solved has NaN, and the phase ``"none"`` if it has no
+        stationary law or ``"unknown"`` if we have no theory for it.
 
     Examples
     --------

@@ -80,8 +80,10 @@ def solve(model: Model | str, n: int | None = None, digits: int | None = None) -
 
     Raises
     ------
-    NoStationaryLaw
-        If the degrees tend to no limit, or to none that there is a theory for.
+    NoLimit
+        If the degrees tend to no limit.
+    NoTheory
+        If they may, but we cannot compute it. Both are kinds of `NoStationaryLaw`.
     AccuracyError
         If the result cannot be had to its usual accuracy, which is 1e-10 for a linear model, or to
         `digits`.

@@ -71,7 +71,7 @@ def history(network: simulate.Network, nodes: Sequence[int]) -> History:
     note = ""
     try:
         if network.model is None:
-            raise theory.NoStationaryLaw("An observed network has no theory.")
+            raise theory.NoTheory("An observed network has no theory.")
         solution = theory.solve(network.model)
         for node in table.node.unique().tolist():
             rows = table.node == node

@@ -86,6 +86,11 @@ class Law(Value):
         return [atom.value for atom in self.atoms] + [piece.top for piece in self.pieces]
 
     @property
+    def listed_values(self) -> int:
+        """How many values it keeps as floats in an array, and not as exact atoms."""
+        return 0
+
+    @property
     def tail_decay(self) -> Decay | None:
         """How the probabilities of its atoms fall, if they go on for ever."""
         return None

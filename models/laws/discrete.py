@@ -63,6 +63,10 @@ class Observed(Law):
         return [exact(float(self.values[-1]))]
 
     @property
+    def listed_values(self) -> int:
+        return len(self.values)
+
+    @property
     def has_atoms(self) -> bool:
         return True
 

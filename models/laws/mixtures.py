@@ -11,7 +11,7 @@ from sympy import Expr
 from ..numerics import NOTHING, Atom, Given, Piece
 from ..text import Pairs, expression, to_float, to_text
 from .base import Law, Option, Rule, draw_among
-from .discrete import Fixed, Observed
+from .discrete import Fixed
 
 _SUM_TOLERANCE = 1e-9  # probabilities that were worked out in floats do not sum to exactly 1
 
@@ -50,8 +50,11 @@ class Mixture(Law):
 
     def _parts(self) -> Iterator[Atom | Piece]:
         for component, weight in self.components:
-            if isinstance(component, Observed):
-                raise TypeError("A mixture cannot hold an array. Add its values to the array.")
+            if component.listed_values:
+                raise TypeError(
+                    f"A mixture cannot hold {component}, whose values are an array. Give all the "
+                    "values as one array."
+                )
             yield from (part.scaled(weight) for part in component.parts)
 
     @property

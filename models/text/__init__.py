@@ -6,14 +6,15 @@ no text, so `naming` gives it an identity, from its `sources` or else from `dige
 
 from .bytecode import Unidentifiable
 from .digests import digest
-from .expressions import Number, X, diverges, exact, names_in, to_float, vectorised
+from .expressions import Number, X, diverges, exact, names_in, substitute, to_float, vectorised
 from .naming import AUTOMATIC_NAME, identities, identity, named, python_parts
 from .printing import to_text
-from .syntax import WORDS, Pairs, expression, read
+from .syntax import OF_LAW, WORDS, Pairs, expression, read
 from .values import Value, free_names
 
 __all__ = [
     "AUTOMATIC_NAME",
+    "OF_LAW",
     "WORDS",
     "Number",
     "Pairs",
@@ -31,6 +32,7 @@ __all__ = [
     "names_in",
     "python_parts",
     "read",
+    "substitute",
     "to_float",
     "to_text",
     "vectorised",

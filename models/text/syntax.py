@@ -9,11 +9,13 @@ import sympy
 from sympy import Expr
 
 from ..checks import MAX_DEPTH, MAX_TEXT, suggest
-from .expressions import FUNCTIONS, apply, checked, decimal, exact
+from .expressions import FUNCTIONS, X, apply, checked, decimal, exact
 
 CALLS: dict[str, Callable[..., object]] = {}  # models, laws and rankers, which enter themselves
 # Names that have a meaning without a call. The built-in rankers add theirs.
 WORDS: dict[str, Callable[[], object]] = {"pi": lambda: sympy.pi, "inf": lambda: sympy.oo}
+# What makes a law of another law and an expression in x. The laws enter it, as they come later.
+OF_LAW: list[Callable[[object, Expr], object]] = []
 _OPERATORS: dict[type, Callable[[Expr, Expr], Expr]] = {
     ast.Add: lambda a, b: checked(a + b),
     ast.Sub: lambda a, b: checked(a - b),
@@ -44,7 +46,7 @@ def read(source: str) -> object:
             f"Cannot read {source[:80]!r}: {error.args[0]}. Write it like "
             "multiplicative(zeta=uniform(0, 1), eta=2*zeta)."
         ) from None
-    return _Reader(source.encode()).value(tree.body, 0)
+    return _Reader(source.encode()).whole(tree.body, 0)
 
 
 def expression(value: Any) -> Expr:
@@ -61,9 +63,25 @@ class _Reader:
 
     def __init__(self, source: bytes) -> None:
         self.source = source
+        self.laws: dict[Expr, object] = {}  # those within arithmetic, by the symbols that stand in
 
     def spelling(self, node: ast.expr) -> str:
         return self.source[node.col_offset : node.end_col_offset].decode()
+
+    def whole(self, node: ast.expr, depth: int) -> object:
+        """What an argument stands for. Arithmetic on a law gives the law of its result."""
+        value: Any = self.value(node, depth)
+        stand_ins = self.laws.keys() & getattr(value, "free_symbols", set())
+        if not stand_ins:
+            return value
+        if len(stand_ins) > 1 or value.has(X):
+            raise ValueError(
+                f"Arithmetic takes one law, and no x, but got {self.spelling(node)[:60]}. Write "
+                "the density(...) of the result."
+            )
+        (stand_in,) = stand_ins
+        (of_law,) = OF_LAW
+        return of_law(self.laws[stand_in], value.xreplace({stand_in: X}))
 
     def value(self, node: ast.expr, depth: int) -> object:
         """What a node stands for. `depth` counts the nodes above it."""
@@ -87,7 +105,7 @@ class _Reader:
                 raise ValueError(f"Write a power with **, not ^, in {self.spelling(node)}.")
             case ast.Dict(keys=keys, values=values) if all(keys):  # ** has no key
                 return Pairs(
-                    (self.value(key, depth), self.number(weight, depth))
+                    (self.whole(key, depth), self.weight(weight, depth))
                     for key, weight in zip(keys, values, strict=True)
                     if key
                 )
@@ -118,11 +136,16 @@ class _Reader:
 
     def number(self, node: ast.expr, depth: int) -> Expr:
         value = self.value(node, depth)
+        if isinstance(value, Expr):
+            return value
+        stand_in = sympy.Dummy()
+        self.laws[stand_in] = value
+        return stand_in
+
+    def weight(self, node: ast.expr, depth: int) -> Expr:
+        value = self.whole(node, depth)
         if not isinstance(value, Expr):
-            raise ValueError(
-                f"Arithmetic needs numbers, but got {self.spelling(node)[:60]}. To rescale a law, "
-                "change its parameters or write its density(...)."
-            )
+            raise ValueError(f"A probability must be a number, not {self.spelling(node)[:60]}.")
         return value
 
     def call(self, name: str, node: ast.Call, depth: int) -> object:
@@ -141,7 +164,7 @@ class _Reader:
         """Make a model, a law or a ranker from the arguments of a call."""
         signature = inspect.signature(build)
         usage = f"{name}({', '.join(signature.parameters)})"
-        args = [self.value(arg, depth) for arg in node.args]
+        args = [self.whole(arg, depth) for arg in node.args]
         keywords = {}
         for keyword in node.keywords:
             if keyword.arg not in signature.parameters:
@@ -149,7 +172,7 @@ class _Reader:
                 raise ValueError(f"{usage} has no parameter {keyword.arg!r}. {hint}")
             if keyword.arg in keywords:
                 raise ValueError(f"{name} got {keyword.arg} twice. Give it once.")
-            keywords[keyword.arg] = self.value(keyword.value, depth)
+            keywords[keyword.arg] = self.whole(keyword.value, depth)
         try:
             signature.bind(*args, **keywords)
             return build(*args, **keywords)

@@ -13,7 +13,7 @@ import sympy
 from sympy import Expr
 
 from ...models import AccuracyError, Curve
-from ..errors import NoStationaryLaw
+from ..errors import NoLimit
 
 _K = sympy.Symbol("k", positive=True)
 _BOUNDED = (0, 0, 0)
@@ -67,7 +67,7 @@ def growth(kernel: Curve) -> Growth:
     except _NoRule:
         found = _probed(kernel)
     if found.slope == math.inf:
-        raise NoStationaryLaw(
+        raise NoLimit(
             f"kernel={kernel} is superlinear, so a few nodes take nearly all the links and there "
             "is no stationary law. Use a kernel that grows no faster than k; grow still works."
         )

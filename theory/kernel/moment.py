@@ -11,7 +11,7 @@ import numpy as np
 from ...models import AccuracyError, Curve, Law, Preferential
 from ...models.laws import law
 from ...models.numerics import log_sum
-from ..errors import NoStationaryLaw
+from ..errors import NoLimit
 from ..population import (
     LawSample,
     ScaledLaw,
@@ -100,7 +100,7 @@ class KernelEquation:
                 "fitness decides whether there is a stationary law. Truncate the fitness."
             )
         if kernel.power == 1 or power * (1 - kernel.power) <= 1:
-            raise NoStationaryLaw(
+            raise NoLimit(
                 f"fitness={fitness} has too heavy a tail for this kernel, so there is no "
                 "stationary law. Truncate it; grow still works."
             )
@@ -141,7 +141,7 @@ class KernelEquation:
                 "Links condense on the fittest nodes, or nearly do, which is solved only for a "
                 "kernel that is written as a*k + b."
             )
-        return NoStationaryLaw(
+        return NoLimit(
             "The kernel falls to 0 before the nodes have taken all the links, so there is no "
             "stationary law. Keep it positive, or use fewer links."
         )
@@ -209,6 +209,8 @@ class KernelEquation:
 def arrival_degrees(links: Law) -> tuple[np.ndarray, np.ndarray]:
     """The values of a law of links in order, and their probabilities."""
     log_chances, log_starts = links.atom_table()
+    if not math.isclose(np.exp(log_chances + log_starts).sum(), float(links.mean), rel_tol=1e-9):
+        raise AccuracyError(f"links={links} has too long a tail to sum over. Give it a top.")
     order = np.argsort(log_starts)
     return np.exp(log_starts[order]).round().astype(int), np.exp(log_chances[order])
 

@@ -5,7 +5,16 @@ from typing import overload
 
 import numpy as np
 
-from ...models import Additive, Bollobas, Directed, Model, Multiplicative, Preferential, as_model
+from ...models import (
+    AccuracyError,
+    Additive,
+    Bollobas,
+    Directed,
+    Model,
+    Multiplicative,
+    Preferential,
+    as_model,
+)
 from ..values import Pair, one_or_pair
 from .moment import Equation
 from .rates import sides
@@ -91,8 +100,14 @@ def _crossing(family: Model, name: str, values: list[float], side_index: int) ->
         side = sides(family.with_values(**{name: value}))[side_index]
         return 1 / Equation(side).load() - 1
 
-    condensed = {value: excess(value) > 0 for value in values}
-    ranges = [(low, high) for low, high in pairwise(values) if condensed[low] != condensed[high]]
+    condensed = {}
+    for value in values:
+        try:
+            condensed[value] = excess(value) > 0
+        except AccuracyError:  # far out in the scan, a law may be too narrow to integrate
+            if value == values[len(values) // 2]:
+                raise
+    ranges = [(low, high) for low, high in pairwise(condensed) if condensed[low] != condensed[high]]
     if not ranges:
         return None
     if len(ranges) > 1:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...models import AccuracyError
-from ...models.laws import Fixed, Observed
+from ...models.laws import Fixed
 from ...models.text import to_float
 from ..degrees import DegreeLaw
 from ..interpolation import UNDERFLOW, interpolated
@@ -92,7 +92,7 @@ class CohortLaw(LinearLaw):
             return survival if cumulative else survival - np.log1p(zeta * r + eta)
 
         laws = (self.side.first, self.side.second)
-        many = any(isinstance(law, Observed) and len(law.values) >= _MANY_VALUES for law in laws)
+        many = any(law.listed_values >= _MANY_VALUES for law in laws)
         size = _DEGREES_AT_ONCE_FOR_MANY if many else _DEGREES_AT_ONCE
         batches = [column(r[start : start + size]) for start in range(0, len(r), size)]
         return np.concatenate(

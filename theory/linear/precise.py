@@ -11,7 +11,7 @@ from mpmath import mpf
 from sympy import Expr
 
 from ...models import AccuracyError
-from ...models.laws import Observed
+from ...models.laws import Law
 from ...models.numerics import PRECISION_LOCK, Atom
 from ...models.text import X
 from ..symbolic import second_density_powers
@@ -35,7 +35,7 @@ class Scalars(NamedTuple):
 def refined(side: Side, root: Root, digits: int) -> Scalars:
     """A side's results to this many digits, from its floating-point root."""
     for part in (*side.first.walk(), *side.second.walk(), *side.offsets.walk()):
-        if isinstance(part, Observed) or part.unnamed is not None:
+        if (isinstance(part, Law) and part.listed_values) or part.unnamed is not None:
             raise AccuracyError(
                 f"{part} is known only in floating point. Use solve without digits."
             )

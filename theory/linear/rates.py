@@ -8,7 +8,7 @@ from sympy import Expr
 from ...models import Additive, Bollobas, Directed, Law, Model, Multiplicative, Preferential
 from ...models.laws import Fixed, law
 from ...models.text import exact
-from ..errors import NoStationaryLaw, no_theory
+from ..errors import NoLimit, no_theory
 from .side import OFFSET, Side, linked_side
 
 _K = sympy.Symbol("k")
@@ -71,7 +71,7 @@ def _bollobas(model: Bollobas) -> list[Side]:
         eta = exact(getattr(model, delta_name)) + OFFSET
         mean_eta = eta.xreplace({OFFSET: linked_share})
         if flux == 0 or mean_eta == 0:
-            raise NoStationaryLaw(
+            raise NoLimit(
                 f"On the side of {delta_name}, nearly every node keeps the degree that it arrived "
                 f"with, so there is no exponent. Make b and {delta_name} positive; grow still "
                 "works."

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ...models import Model, suggest
 from ..degrees import DegreeLaw
-from ..errors import NoStationaryLaw
+from ..errors import NoTheory
 from ..solution import Solution
 from ..values import Moment, Pair, Phase, Tail, one_or_pair
 from .law import LinearLaw
@@ -104,7 +104,7 @@ class LinearSolution(Solution, Generic[Numbers, Phases, Tails]):
 
     def mean_history(self, node: Mapping[str, float], arrival: int, t: np.ndarray) -> np.ndarray:
         if node.get("links") == 0:
-            raise NoStationaryLaw("A node that arrives with no links is left out of the theory.")
+            raise NoTheory("A node that arrives with no links is left out of the theory.")
         its_class = self.given(**{name: node[name] for name in self.model.laws})
         # Only t/arrival matters, so one size with many arrivals stands for the many sizes.
         return its_class._sides[0].law.mean_by_age(t[-1], t[-1] * arrival / t)

@@ -14,7 +14,7 @@ from ...models import AccuracyError, Law, probes
 from ...models.laws import Fixed
 from ...models.numerics import NOTHING, Atom, Given, Piece, landmarks
 from ...models.text import X, names_in
-from ..errors import NoStationaryLaw
+from ..errors import NoLimit
 
 _UNNAMED = sympy.Dummy()  # occurs in no formula
 _ROUNDING = 1e-12
@@ -149,14 +149,14 @@ class JointLaw:
             return
         name = self.second_name if self.tied else self.first_name
         law = self.second if self.tied else self.first
-        raise NoStationaryLaw(
+        raise NoLimit(
             f"{name}={law} is unbounded, so ever fitter nodes take over and there is no "
             "stationary law. Bound it, as in truncate(law, 0, 10); grow still works."
         )
 
-    def infinite_mean(self) -> NoStationaryLaw:
+    def infinite_mean(self) -> NoLimit:
         """The error for an η without a mean."""
-        return NoStationaryLaw(
+        return NoLimit(
             f"{self.second_name}={self.second} has an infinite mean, so there is no stationary "
             "law. Use a lighter tail or truncate it; grow still works."
         )

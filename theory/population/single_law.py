@@ -8,7 +8,7 @@ import numpy as np
 from ...models import Law
 from ...models.laws import Fixed
 from ...models.numerics import NOTHING, Piece, quadrature
-from ..errors import NoStationaryLaw
+from ..errors import NoTheory
 from .cells import Cell, column, joined_rule, pieces_and_atoms, require_few_pairs
 
 _LOG_LARGEST = 300  # of a relative value, which leaves room to multiply two
@@ -51,7 +51,7 @@ class ScaledLaw:
     def __init__(self, law: Law, name: str) -> None:
         self.mean = float(NOTHING.value(law.mean))
         if not self.mean < math.inf:
-            raise NoStationaryLaw(
+            raise NoTheory(
                 f"{name}={law} has an infinite mean, so there is no theory. Truncate it, or use "
                 "sweep to simulate it."
             )

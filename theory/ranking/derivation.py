@@ -8,7 +8,7 @@ from sympy import Expr
 from ...models import Ranking
 from ...models.text import exact
 from ..derivation import Derivation, Step
-from ..errors import NoStationaryLaw, no_theory
+from ..errors import NoLimit, NoStationaryLaw, NoTheory, no_theory
 from ..symbolic import Chain, density_powers, equals, expectation, fresh, verify
 from .scope import is_stale, require_theory, treats_all_alike
 
@@ -73,7 +73,7 @@ class RankingDerivation(Derivation):
 
     def _only_if_alike(self, expr: Expr) -> Expr:
         if not self._alike:
-            raise NoStationaryLaw(
+            raise NoTheory(
                 "This has a closed form only at beta = 0, alpha = 0 or under the random ranker. "
                 "Use solve(model, n=) for numbers."
             )
@@ -107,14 +107,16 @@ class RankingDerivation(Derivation):
         return self._links * ((1 - self._beta) * self._relative_quality + self._beta * weight)
 
     @property
-    def _obstacle(self) -> str | None:
+    def _obstacle(self) -> NoStationaryLaw | None:
         """Why there is no stationary law, if there is none."""
         if not _surely(self._alpha >= 1):
             return None
         if not self._alike:
-            return "For alpha of 1 or more there is no stationary law; solve it at a given n."
+            return NoLimit(
+                "For alpha of 1 or more there is no stationary law; solve it at a given n."
+            )
         if is_stale(self.model):
-            return (
+            return NoTheory(
                 "For alpha of 1 or more, a random ranking that is kept for several steps gives "
                 "bursts of links, for which there is no theory. Set refresh to 1."
             )
@@ -123,7 +125,7 @@ class RankingDerivation(Derivation):
     @property
     def _stationary(self) -> Chain:
         if self._obstacle:
-            raise NoStationaryLaw(self._obstacle)
+            raise self._obstacle
         one = sympy.S.One
         rate = self._mean_field_rate if self._alike else sympy.Function("lambda")(self.k)
         return Chain(rate, self.k, start=sympy.S.Zero, flux=one, arrivals=one, m=one, t=self.t)
@@ -142,7 +144,7 @@ class RankingDerivation(Derivation):
     def exponent(self) -> Expr:
         """The smaller of the ranking's 1 + 1/α and the exponent of quality's own tail."""
         if self._obstacle:
-            raise NoStationaryLaw(self._obstacle)
+            raise self._obstacle
         by_ranking = sympy.oo if self._alike else 1 + 1 / self._alpha
         if self.model.quality.unknown:
             by_quality = [fresh("s", self.model)]
@@ -171,7 +173,7 @@ class RankingDerivation(Derivation):
 
     def _stationary_steps(self) -> Iterator[Step]:
         if self._obstacle:
-            yield Step("With the ranking", self._obstacle, ())
+            yield Step("With the ranking", str(self._obstacle), ())
             return
         sentence = "N counts the nodes of one quality, which climb at the rate lambda/t."
         if not self._alike:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...models import MAX_NODES, Ranking, as_model, whole_number
-from ..errors import NoStationaryLaw
+from ..errors import NoTheory
 from ..population import ScaledLaw
 from .removal import active_from_age, ring_size
 from .repeats import share_of_random_ranking
@@ -72,7 +72,7 @@ def mean_indegree(
     n = whole_number("n", n, 2, MAX_NODES)
     require_theory(model)
     if not treats_all_alike(model):
-        raise NoStationaryLaw(
+        raise NoTheory(
             "The mean-field formula needs beta = 0, alpha = 0 or the random ranker. For the "
             "indegree ranker use solve(model, n=n).mean_indegree."
         )

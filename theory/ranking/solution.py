@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ...models import Ranking, whole_number
 from ..degrees import DegreeLaw
-from ..errors import NoStationaryLaw, no_theory
+from ..errors import NoLimit, no_theory
 from ..population import ScaledLaw, heavier, power_tail
 from ..solution import LARGEST_NETWORK, Solution
 from .finite import FiniteLaw, Group
@@ -71,7 +71,7 @@ class RankingSolution(Solution):
             share = share_of_random_ranking(self._alpha, self._beta, links)
             return UniformLaw(self._quality, links, share)
         if self._alpha >= 1:
-            raise NoStationaryLaw(
+            raise NoLimit(
                 "For alpha >= 1 the top places keep a share of all links, and alpha is "
                 f"{self._alpha:g}. Give the number of nodes, as in n=10000, for the theory at that "
                 "size."

@@ -154,6 +154,17 @@ def discrete_law(distribution: Any) -> Law:
     return Observed(values, weights)
 
 
+def listed_power_law(whole: Any, shift: float) -> Law:
+    """List the head of a SciPy law on 1, 2, 3, ... whose tail is too long to list.
+
+    Means take in the rest. The list must not be drawn from.
+    """
+    values = np.arange(1.0, _SUMMED_UNTIL)
+    weights = whole.pmf(values)
+    kept = weights > _NEVER_DRAWN
+    return Endless(values[kept] + shift, weights[kept], whole, shift)
+
+
 def _fades(whole: Any, last: float, last_weight: float) -> bool:
     """Whether a law goes on past its last listed value, or really stops there."""
     return bool(last_weight < _NEVER_DRAWN or whole.pmf(last + np.arange(1, _LOOK_AHEAD)).any())

@@ -6,7 +6,7 @@ import sympy
 from sympy import Expr
 
 from ....models import Beta, Model, Power
-from ....models.laws import Fixed, Observed
+from ....models.laws import Fixed
 from ....models.text import diverges
 from ...symbolic import Chain, average, equals, expectation, fresh, load, put, verify
 from ...values import Tail
@@ -223,10 +223,10 @@ class SymbolicSide:
 
 def _require_few_values(side: Side) -> None:
     for law in (side.first, side.second):
-        if isinstance(law, Observed) and len(law.values) > _MOST_ATOMS:
+        if law.listed_values > _MOST_ATOMS:
             raise ValueError(
                 f"A derivation is limited to {_MOST_ATOMS} distinct values, but got "
-                f"{len(law.values):,}. Use unknown() for that law here, and solve for numbers."
+                f"{law.listed_values:,}. Use unknown() for that law here, and solve for numbers."
             )
 
 
