@@ -1,12 +1,13 @@
 """The theory of a model: `derive` gives symbols and `solve` numbers. Nothing here is random.
 
 The files here say what a result is, and the folders work results out: `linear` for the rate
-ζr + η, `kernel` for any other kernel, and `ranking`. They share `population`, which takes means
-over the nodes' fitnesses, and `symbolic`. `registry` says which of them serves each model.
-`clock` gives the degree law of a finite network from the time that has passed for its nodes.
+ζr + η, `kernel` for any other kernel, `ageing` and `ranking`. They share `population`, which takes
+means over the nodes' fitnesses, and `symbolic`. `registry` says which of them serves each model.
+`clock` gives the degree law from the time that has passed for each node.
 """
 
 from ..models import AccuracyError
+from .ageing import AgeingDerivation, AgeingSolution
 from .any_model import AnyDerivation, AnySolution
 from .degrees import DegreeLaw
 from .derivation import Derivation, Step
@@ -45,6 +46,8 @@ from .verbs import derive, solve
 __all__ = [
     "OFFSET",
     "AccuracyError",
+    "AgeingDerivation",
+    "AgeingSolution",
     "AnyDerivation",
     "AnySolution",
     "DegreeLaw",

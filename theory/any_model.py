@@ -36,6 +36,8 @@ class AnySolution(Solution):
     never_linked: float
     mean_indegree: Callable[..., np.ndarray]
     active_nodes: float
+    nu: float
+    memory: float
 
     if TYPE_CHECKING:
 
@@ -59,6 +61,8 @@ class AnyDerivation(Derivation):
     limit: Callable[[str, Any], Any]
     joint_distribution: Expr
     mean_indegree: Expr
+    nu: Expr
+    clock: Expr
 
     if TYPE_CHECKING:
 

@@ -3,6 +3,7 @@
 from functools import singledispatch
 
 from ..models import Additive, Bollobas, Directed, Model, Multiplicative, Preferential, Ranking
+from .ageing import AgeingDerivation, AgeingSolution
 from .derivation import Derivation
 from .kernel import KernelDerivation, KernelSolution
 from .linear import (
@@ -49,14 +50,18 @@ def derivation_of(model: Model) -> Derivation:
 
 
 def _solve_preferential(model: Preferential, n: int | None, digits: int | None) -> Solution:
-    if has_linear_kernel(model):
+    if not model.ageing and has_linear_kernel(model):
         return FitnessSolution(model, n, digits)
     if digits:
-        raise ValueError("A non-linear kernel is solved only in floating point. Leave out digits.")
-    return KernelSolution(model)
+        raise ValueError(
+            "Ageing and non-linear kernels are solved only in floats. Leave out digits."
+        )
+    return AgeingSolution(model) if model.ageing else KernelSolution(model)
 
 
 def _derive_preferential(model: Preferential) -> Derivation:
+    if model.ageing:
+        return AgeingDerivation(model)
     return FitnessDerivation(model) if has_linear_kernel(model) else KernelDerivation(model)
 
 

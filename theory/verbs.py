@@ -15,6 +15,7 @@ from ..models import (
     as_model,
     whole_number,
 )
+from .ageing import AgeingDerivation, AgeingSolution
 from .any_model import AnyDerivation, AnySolution
 from .derivation import Derivation
 from .kernel import KernelDerivation, KernelSolution
@@ -42,7 +43,7 @@ def solve(model: Bollobas, n: int | None = None, digits: int | None = None) -> T
 @overload
 def solve(
     model: Preferential, n: int | None = None, digits: int | None = None
-) -> FitnessSolution | KernelSolution: ...
+) -> FitnessSolution | KernelSolution | AgeingSolution: ...
 @overload
 def solve(
     model: Ranking, n: int | None = None, digits: int | None = None
@@ -74,7 +75,7 @@ def solve(model: Model | str, n: int | None = None, digits: int | None = None) -
         `plot`. The rest depends on its class:
 
         - `FitnessSolution` for `Additive`, `Multiplicative` and a kernel written as ``a*k + b``;
-        - `KernelSolution` for any other kernel;
+        - `KernelSolution` for any other kernel, and `AgeingSolution` for any with ageing;
         - `DirectedSolution` for `Directed`, and `TwoSidedSolution` for `Bollobas`;
         - `RankingSolution` for `Ranking`, or `RemovalSolution` if it removes nodes.
 
@@ -116,7 +117,7 @@ def derive(model: Directed) -> DirectedDerivation: ...
 @overload
 def derive(model: Bollobas) -> TwoSidedDerivation: ...
 @overload
-def derive(model: Preferential) -> FitnessDerivation | KernelDerivation: ...
+def derive(model: Preferential) -> FitnessDerivation | KernelDerivation | AgeingDerivation: ...
 @overload
 def derive(model: Ranking) -> RankingDerivation: ...
 @overload
@@ -141,7 +142,7 @@ def derive(model: Model | str) -> Derivation:
         class:
 
         - `FitnessDerivation` for `Additive`, `Multiplicative` and a kernel written as ``a*k + b``;
-        - `KernelDerivation` for any other kernel;
+        - `KernelDerivation` for any other kernel, and `AgeingDerivation` for any with ageing;
         - `DirectedDerivation` for `Directed`, and `TwoSidedDerivation` for `Bollobas`, in which
           each result is a pair ``(incoming, outgoing)``;
         - `RankingDerivation` for `Ranking`.

@@ -155,6 +155,6 @@ def _law_names(model: Model, solution: Solution | None) -> list[str]:
     """The degrees to compare, under the network's names for them."""
     if isinstance(model, Ranking):
         return list(dict.fromkeys(["indegree", *(solution.laws if solution else ())]))
-    if solution:
+    if solution and solution.laws:
         return list(solution.laws)
     return ["indegree", "outdegree"] if model.directed else ["degree"]

@@ -29,7 +29,7 @@ def verdicts(result):
         ("multiplicative(beta(1, 3), links=2)", ["exponent"]),
         ("multiplicative({0.5: 0.999, 1: 0.001}, zeta/2)", ["exponent"]),
         ("multiplicative(exponential(1))", ["limit"]),
-        ("preferential(k, ageing=exp(-age/200))", ["limit"]),
+        ("preferential(k, ageing=exp(-age/200))", []),
         ("preferential(k**3)", ["degree law", "limit"]),
         ("ranking(1, 0.7, ranker=rescaled, links=2)", ["indegree law", "δ-fits"]),
     ],

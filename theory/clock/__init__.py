@@ -9,7 +9,8 @@ linear      the rate ζr + η
 kernel      the rate ζA(k)
 """
 
-from .kernel import kernel_ccdf
-from .linear import linear_ccdf
+from .kernel import kernel_ccdf, kernel_mean
+from .linear import linear_ccdf, negative_binomial_ccdf
+from .thinning import cell_width
 
-__all__ = ["kernel_ccdf", "linear_ccdf"]
+__all__ = ["cell_width", "kernel_ccdf", "kernel_mean", "linear_ccdf", "negative_binomial_ccdf"]

@@ -11,7 +11,7 @@ _LEAST_LOG_SHAPE = -300
 _LARGEST_LOG_SHAPE = 25  # a Poisson law, as where ζ = 0
 _SAMPLED = 1000  # nodes, for a rough median
 _SHAPE_CELL = 0.5  # at a given mean, the law depends only gently on ln(η/ζ)
-_NEARLY_ONE = 1 - 1e-6  # above it, a chance keeps too few digits of its complement
+_HUB_GROWTH = 8  # above it, 1 − e^−growth keeps too few digits of its complement
 
 
 def linear_ccdf(
@@ -32,8 +32,6 @@ def linear_ccdf(
     >>> linear_ccdf(np.array([1, 2, 3]), ones, ones, ones, time).round(3)
     array([1.   , 0.333, 0.167])
     """
-    from scipy.special import betainc
-
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         growth = np.clip(zeta * time, 1e-300, _LARGEST_LOG_MEAN)
         mean = eta * time * (np.expm1(growth) / growth)
@@ -45,9 +43,17 @@ def linear_ccdf(
     nodes = thinned(degree, np.array([log_mean, log_shape]), widths)
     mean, shape = np.exp(nodes.coordinates)[:, :, None]
     needed = k - nodes.degree[:, None]
-    r = np.maximum(needed, 1)
-    chance = mean / (mean + shape)
-    reached = betainc(r, shape, chance)
-    is_hub = chance[:, 0] > _NEARLY_ONE
-    reached[is_hub] = 1 - betainc(shape[is_hub], r[is_hub], (shape / (mean + shape))[is_hub])
-    return nodes.share @ np.where(needed > 0, reached, 1)
+    return nodes.share @ negative_binomial_ccdf(needed, shape, np.log1p(mean / shape))
+
+
+def negative_binomial_ccdf(
+    needed: np.ndarray | float, shape: np.ndarray | float, growth: np.ndarray
+) -> np.ndarray:
+    """P(R ≥ needed), for the shape η/ζ and the growth ζx. The arguments broadcast."""
+    from scipy.special import betainc, betaincc
+
+    r, shape, growth = np.broadcast_arrays(np.maximum(needed, 1), shape, growth)
+    reached = betainc(r, shape, -np.expm1(-growth))
+    is_hub = growth > _HUB_GROWTH
+    reached[is_hub] = betaincc(shape[is_hub], r[is_hub], np.exp(-growth[is_hub]))
+    return np.where(np.greater(needed, 0), reached, 1)

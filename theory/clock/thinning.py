@@ -24,20 +24,26 @@ def cell_width(links: float) -> float:
     return min(_WIDEST_CELL, _CELL_AT_ONE_LINK / math.sqrt(min(max(links, 1), _MOST_LINKS)))
 
 
-def thinned(degree: np.ndarray, coordinates: np.ndarray, widths: list[float]) -> Thinned:
+def thinned(
+    degree: np.ndarray,
+    coordinates: np.ndarray,
+    widths: list[float],
+    weights: np.ndarray | None = None,
+) -> Thinned:
     """Stand-ins for the nodes of one degree in each cell, with the same mean and covariance.
 
     `coordinates` has a row for each axis and a column for each node, and `widths` gives the cells.
+    Nodes count alike, unless they have positive `weights`.
     """
     key = degree.astype(np.int64)
     for row, width in zip(coordinates, widths, strict=True):
         index = ((row - row.min()) / width).astype(np.int64)
         key = key * (index.max() + 1) + index
     cell = _numbered(key)
-    counts = np.bincount(cell)
+    counts = np.bincount(cell, weights)
 
     def mean(values: np.ndarray) -> np.ndarray:
-        return np.bincount(cell, values) / counts
+        return np.bincount(cell, values if weights is None else values * weights) / counts
 
     centres = np.array([mean(row) for row in coordinates])
     offsets = coordinates - centres[:, cell]
@@ -47,7 +53,7 @@ def thinned(degree: np.ndarray, coordinates: np.ndarray, widths: list[float]) ->
 
     corners = list(itertools.product((-1, 1), repeat=len(coordinates)))
     points = np.hstack([centres + (steps @ corner).T for corner in corners])
-    share = np.tile(counts / len(cell) / len(corners), len(corners))
+    share = np.tile(counts / counts.sum() / len(corners), len(corners))
     return Thinned(share, np.tile(mean(degree).round().astype(np.int64), len(corners)), points)
 
 

@@ -5,6 +5,7 @@ does not. A Python function can only be probed, and is trusted only if it has se
 """
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import mpmath
@@ -13,7 +14,7 @@ import sympy
 from sympy import Expr
 
 from ...models import AccuracyError, Curve
-from ..errors import NoLimit
+from ..errors import NoLimit, no_theory
 
 _K = sympy.Symbol("k", positive=True)
 _BOUNDED = (0, 0, 0)
@@ -62,10 +63,7 @@ class _NoRule(Exception):
 
 def growth(kernel: Curve) -> Growth:
     """How a kernel grows. One that outgrows k is refused, as it has no stationary law."""
-    try:
-        found = _probed(kernel) if kernel.unnamed else _worked_out(kernel.function)
-    except _NoRule:
-        found = _probed(kernel)
+    found = growth_of(kernel)
     if found.slope == math.inf:
         raise NoLimit(
             f"kernel={kernel} is superlinear, so a few nodes take nearly all the links and there "
@@ -74,8 +72,36 @@ def growth(kernel: Curve) -> Growth:
     return found
 
 
-def _worked_out(expr: Expr) -> Growth:
-    term = _away_from_zero(_leading(expr.xreplace({sympy.Symbol("k"): _K})))
+def growth_of(curve: Curve) -> Growth:
+    """How any curve grows with its argument."""
+    try:
+        return _probed(curve) if curve.unnamed else _worked_out(_term_of(curve))
+    except _NoRule:
+        return _probed(curve)
+
+
+def leading_power(curve: Curve) -> Expr:
+    """The power with which a curve in text grows, where its free constants are positive."""
+    return leading_term(curve)[1]
+
+
+def leading_term(curve: Curve) -> tuple[Expr, Expr, bool]:
+    """Its constant, that power, and whether there is no logarithm besides."""
+    positive = {sympy.Symbol(name): sympy.Symbol(name, positive=True) for name in curve.names}
+    try:
+        constant, orders = _term_of(replace(curve, function=curve.function.xreplace(positive)))
+    except (_NoRule, TypeError):  # SymPy's TypeError says that a comparison depends on a constant
+        raise no_theory(f"{curve} in symbols, as its leading term depends on them") from None
+    plain = {signed: symbol for symbol, signed in positive.items()}
+    power, *logarithms = (sympy.sympify(order).xreplace(plain) for order in orders)
+    return constant.xreplace(plain), power, not any(logarithms)
+
+
+def _term_of(curve: Curve) -> _Term:
+    return _away_from_zero(_leading(curve.function.xreplace({sympy.Symbol(curve.argument): _K})))
+
+
+def _worked_out(term: _Term) -> Growth:
     linear = (1, 0, 0)
     if term.orders != linear:
         slope = math.inf if term.orders > linear else 0.0

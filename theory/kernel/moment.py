@@ -16,6 +16,7 @@ from ..population import (
     LawSample,
     ScaledLaw,
     check_mass,
+    heavier,
     joined_rule,
     log_mean,
     power_tail,
@@ -68,7 +69,7 @@ class KernelEquation:
 
     def root(self) -> float:
         """μ. It is solved on a fixed rule, which is refined until it holds the root too."""
-        self._require_light_tail()
+        self.require_light_tail()
         cells = self.fitness.cells
         boxes = starting_boxes(cells)
         mu = math.nan
@@ -88,7 +89,23 @@ class KernelEquation:
             boxes = [integral.boxes for integral in done]
         raise AccuracyError("The implicit equation does not settle. Use a smoother law of fitness.")
 
-    def _require_light_tail(self) -> None:
+    def power_from_fitness(self) -> float:
+        """The power with which the ccdf of the links received falls, under a sublinear kernel."""
+        fitness_tail = power_tail(self.model.fitness)
+        if fitness_tail.power == math.inf or self.table.capped:
+            return math.inf
+        self.require_exact_growth()
+        return heavier(math.inf, fitness_tail, "fitness") * (1 - self.growth.power)
+
+    def require_exact_growth(self) -> None:
+        """Refuse an exponent that rests on an estimate."""
+        if not self.growth.exact:
+            raise AccuracyError(
+                f"kernel={self.model.kernel} does not settle to a power of k, so the exponent is "
+                "not known. Write it as text, or use local_slope on the degree law."
+            )
+
+    def require_light_tail(self) -> None:
         """A node of fitness ζ gets about ζ^(1/(1 − ν)) links, which must have a mean."""
         fitness, kernel = self.model.fitness, self.growth
         power = power_tail(fitness).power

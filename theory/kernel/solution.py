@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...models import AccuracyError, Preferential
+from ...models import Preferential
 from ...models.laws import law
 from ..degrees import DegreeLaw
 from ..population import heavier, power_tail
@@ -66,19 +66,10 @@ class KernelSolution(Solution):
 
     def _power_of_received(self) -> float:
         """The power with which the ccdf of the links received falls."""
-        growth = self._equation.growth
-        fitness_tail = power_tail(self.model.fitness)
-        stretched = not growth.slope and fitness_tail.power == math.inf
-        if stretched or self._equation.table.capped:
-            return math.inf
-        if not growth.exact:
-            raise AccuracyError(
-                f"kernel={self.model.kernel} does not settle to a power of k, so the exponent is "
-                "not known. Write it as text, or use local_slope on the degree law."
-            )
-        if growth.slope:
-            return self.mu / self._equation.least_mu
-        return heavier(math.inf, fitness_tail, "fitness") * (1 - growth.power)
+        if not self._equation.growth.slope:
+            return self._equation.power_from_fitness()
+        self._equation.require_exact_growth()
+        return self.mu / self._equation.least_mu
 
     @property
     def laws(self) -> dict[str, DegreeLaw]:

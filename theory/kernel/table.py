@@ -174,6 +174,11 @@ class KernelTable:
         self.complete = self.end == _EDGES[-1]
         self.summed_until = max(s.stop for s in self.stretches if isinstance(s, Summed))
 
+    @property
+    def is_smooth_far_out(self) -> bool:
+        """Whether it is smooth, or at an end, beyond its first stretches."""
+        return self.summed_until <= _EDGES[1] and (self.complete or self.capped)
+
     def _cut(self, kernel: Curve, latest: int, most_summed: int) -> Iterator[Stretch]:
         # A climb that starts just before a smooth stretch could fall too fast to be integrated
         # there. So one stretch is summed after the arrivals, and one after any roughness.

@@ -91,7 +91,7 @@ def _bollobas(model: Bollobas) -> list[Side]:
 def has_linear_kernel(model: Preferential) -> bool:
     """Whether the kernel is written as a·k + b. A model with ageing is refused."""
     if model.ageing:
-        raise no_theory("a kernel with ageing")
+        raise no_theory("the phases of a kernel with ageing")
     if model.kernel.unnamed:
         return False
     slope = sympy.expand(model.kernel.function).diff(_K)

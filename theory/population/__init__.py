@@ -3,7 +3,7 @@
 from .cells import Cell, check_mass, column, joined_rule, log_mean, starting_boxes
 from .joint_cells import JointCell, JointSample, joint_cells
 from .joint_law import JointLaw, Term
-from .power_tails import SAME_POWER, PowerTail, heavier, power_tail, second_tail
+from .power_tails import SAME_POWER, PowerTail, exponential_rate, heavier, power_tail, second_tail
 from .single_law import LawSample, ScaledLaw
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Term",
     "check_mass",
     "column",
+    "exponential_rate",
     "heavier",
     "joined_rule",
     "joint_cells",

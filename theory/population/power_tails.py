@@ -37,6 +37,31 @@ def power_tail(law: Law) -> PowerTail:
     return _heaviest(_tail_of_atoms(law) + [_tail_of_piece(piece) for piece in _unbounded(law)])
 
 
+def exponential_rate(law: Law) -> float:
+    """λ in P(Y > y) ~ e^−λy, up to a power. It is infinite for a lighter tail, 0 for a heavier."""
+    if power_tail(law).power < math.inf:
+        return 0.0
+    if law.tail_decay:
+        raise AccuracyError(
+            f"The tail of {law} sets the exponent here, and is not known for a discrete law. "
+            "Truncate it, or give a density."
+        )
+    return min(map(_exponential_rate, _unbounded(law)), default=math.inf)
+
+
+def _exponential_rate(piece: Piece) -> float:
+    s = min(piece.reach[_HIGH_END], _FAR_OUT) * np.array([0.5, 1.0])
+    log_mass, log_value, _ = piece.nodes(s)
+    nearer, further = -log_mass / np.exp(log_value)
+    if further == math.inf or further > nearer * _ESTIMATE_MARGIN:
+        return math.inf
+    if further < nearer / _ESTIMATE_MARGIN:
+        return 0.0
+    if not math.isclose(nearer, further, rel_tol=SAME_POWER):
+        raise AccuracyError("The fitness's tail is near an exponential one, but has not settled.")
+    return float(further)
+
+
 def second_tail(joint: JointLaw) -> PowerTail:
     """The heaviest tail of η, from its own law or from a parameter that blows up with ζ."""
     if not joint.dependent:
