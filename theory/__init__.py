@@ -15,6 +15,7 @@ from .errors import NoLimit, NoStationaryLaw, NoTheory
 from .kernel import KernelDerivation, KernelSolution
 from .linear import (
     OFFSET,
+    BollobasSolution,
     DirectedDerivation,
     DirectedSolution,
     FitnessDerivation,
@@ -39,7 +40,7 @@ from .ranking import (
 from .registry import derivation_of, solution_of
 from .solution import Solution
 from .tables import rows as rows, table
-from .values import Moment, Pair, Phase, Tail, one_or_pair as one_or_pair
+from .values import Moment, Pair, Phase, StretchedTail, Tail, one_or_pair as one_or_pair
 from .verbs import derive, solve
 
 # The names for users. Those imported `as` themselves are for netgrowth's other packages.
@@ -50,6 +51,7 @@ __all__ = [
     "AgeingSolution",
     "AnyDerivation",
     "AnySolution",
+    "BollobasSolution",
     "DegreeLaw",
     "Derivation",
     "DirectedDerivation",
@@ -73,6 +75,7 @@ __all__ = [
     "Side",
     "Solution",
     "Step",
+    "StretchedTail",
     "Tail",
     "TwoSidedDerivation",
     "TwoSidedSolution",

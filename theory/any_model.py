@@ -57,6 +57,8 @@ class AnyDerivation(Derivation):
     tail: Any
     class_tail: Any
     threshold: Any
+    condensate: Any
+    log_tail: Expr
     critical: Any
     limit: Callable[[str, Any], Any]
     joint_distribution: Expr

@@ -7,6 +7,7 @@ from .ageing import AgeingDerivation, AgeingSolution
 from .derivation import Derivation
 from .kernel import KernelDerivation, KernelSolution
 from .linear import (
+    BollobasSolution,
     DirectedDerivation,
     DirectedSolution,
     FitnessDerivation,
@@ -74,7 +75,7 @@ def _solve_ranking(model: Ranking, n: int | None, digits: int | None) -> Solutio
 solution_of.register(Additive, FitnessSolution)
 solution_of.register(Multiplicative, FitnessSolution)
 solution_of.register(Directed, DirectedSolution)
-solution_of.register(Bollobas, TwoSidedSolution)
+solution_of.register(Bollobas, BollobasSolution)
 solution_of.register(Preferential, _solve_preferential)
 solution_of.register(Ranking, _solve_ranking)
 

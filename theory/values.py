@@ -84,3 +84,19 @@ class Tail(Generic[T_co]):
         """
         log_k = np.log(k) if isinstance(self.exponent, float) else sympy.log(k)
         return self.exponent + self.log_power / log_k
+
+
+@dataclass(frozen=True)
+class StretchedTail(Tail[T_co]):
+    r"""A tail with :math:`\ln n_k \sim -\text{rate}\,k^\text{stretch}`, whose exponent is infinite.
+
+    Examples
+    --------
+    >>> from netgrowth import theory
+    >>> tail = theory.solve("preferential(sqrt(k))").tail
+    >>> tail.stretch, round(tail.rate, 4)
+    (0.5, 2.6545)
+    """
+
+    stretch: T_co
+    rate: T_co

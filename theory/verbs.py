@@ -20,12 +20,12 @@ from .any_model import AnyDerivation, AnySolution
 from .derivation import Derivation
 from .kernel import KernelDerivation, KernelSolution
 from .linear import (
+    BollobasSolution,
     DirectedDerivation,
     DirectedSolution,
     FitnessDerivation,
     FitnessSolution,
     TwoSidedDerivation,
-    TwoSidedSolution,
 )
 from .ranking import RankingDerivation, RankingSolution, RemovalSolution
 from .registry import derivation_of, solution_of
@@ -39,7 +39,7 @@ def solve(
 @overload
 def solve(model: Directed, n: int | None = None, digits: int | None = None) -> DirectedSolution: ...
 @overload
-def solve(model: Bollobas, n: int | None = None, digits: int | None = None) -> TwoSidedSolution: ...
+def solve(model: Bollobas, n: int | None = None, digits: int | None = None) -> BollobasSolution: ...
 @overload
 def solve(
     model: Preferential, n: int | None = None, digits: int | None = None
@@ -76,7 +76,7 @@ def solve(model: Model | str, n: int | None = None, digits: int | None = None) -
 
         - `FitnessSolution` for `Additive`, `Multiplicative` and a kernel written as ``a*k + b``;
         - `KernelSolution` for any other kernel, and `AgeingSolution` for any with ageing;
-        - `DirectedSolution` for `Directed`, and `TwoSidedSolution` for `Bollobas`;
+        - `DirectedSolution` for `Directed`, and `BollobasSolution` for `Bollobas`;
         - `RankingSolution` for `Ranking`, or `RemovalSolution` if it removes nodes.
 
     Raises

@@ -1,13 +1,19 @@
 """The derivation of attachment by a kernel that is not linear."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
 import numpy as np
 import sympy
 from sympy import Expr
 
-from ...models import Preferential
+from ...models import AccuracyError, Preferential
 from ...models.laws import Fixed, law
 from ..derivation import Derivation, Step
-from ..symbolic import Chain, average, equals, fresh
+from ..errors import NoTheory, no_theory
+from ..linear import FitnessDerivation, has_linear_kernel
+from ..symbolic import Chain, average, density_powers, equals, fresh
+from .growth import leading_term
 from .moment import arrival_degrees, read_kernel
 from .solution import KernelSolution
 
@@ -27,6 +33,8 @@ class KernelDerivation(Derivation):
     >>> from netgrowth import theory
     >>> theory.derive("preferential(sqrt(k))").recurrence.lhs
     (sqrt(k) + m)*n(k)
+    >>> theory.derive("preferential(k**a)").exponent
+    Piecewise((oo, a < 1), (3, Eq(a, 1)))
     """
 
     def __init__(self, model: Preferential) -> None:
@@ -39,6 +47,7 @@ class KernelDerivation(Derivation):
 
         kernel = sympy.Function("K")(_K) if model.kernel.unnamed else model.kernel.function
         fitness = model.fitness.value if isinstance(model.fitness, Fixed) else self._fitness_symbol
+        self._fitness = fitness
         start = self._links.value if isinstance(self._links, Fixed) else fresh("l", model)
         self._chain = Chain(
             fitness * kernel,
@@ -89,11 +98,73 @@ class KernelDerivation(Derivation):
 
     @property
     def exponent(self) -> Expr:
-        """γ, which needs the numerical solution."""
-        self.model.require_values()
-        return sympy.Float(KernelSolution(self.model).exponent)
+        """γ. With free constants it has a case for each regime that has a stationary law."""
+        model = self.model
+        if not model.names and not any(part.unknown for part in model.laws.values()):
+            return sympy.Float(KernelSolution(model).exponent)
+        factor, power, is_pure = self._leading
+        if any(part.unknown for part in model.laws.values()) or self._links.tail_decay:
+            raise no_theory("a kernel's exponent in symbols, under these laws")
+        tails = [tail.power for tail in density_powers(model.fitness, "fitness")]
+        sublinear = 1 + (sympy.Min(*tails) - 1) * (1 - power) if tails else sympy.oo
+        cases = [(sublinear, power < 1)]
+        if self._top != sympy.oo and is_pure:
+            cases.append((self._linear_exponent(factor, power), sympy.Eq(power, 1)))
+        return sympy.Piecewise(*cases)
+
+    @property
+    def log_tail(self) -> Expr:
+        """ln n(k) of one fitness to leading order, under a kernel like c·k^ν with ν < 1."""
+        factor, power, is_pure = self._leading
+        if not is_pure or power.is_infinite or (power >= 1) is sympy.true:
+            raise no_theory(f"a stretched exponential under kernel={self.model.kernel}")
+        ratio = self._mu / (factor * self._fitness)
+        return sympy.Piecewise(
+            (power * _K * sympy.log(_K), power < 0),
+            (-_K * sympy.log(1 + ratio), sympy.Eq(power, 0)),
+            (-ratio * _K ** (1 - power) / (1 - power), power < 1),
+        )
 
     @property
     def steps(self) -> list[Step]:
         sentence = "The chances of reaching each further degree add up to the links per node."
-        return [*self._chain.steps(), Step("Implicit equation", sentence, (self.moment_equation,))]
+        implicit = Step("Implicit equation", sentence, (self.moment_equation,))
+        return [*self._chain.steps(), implicit, *self._tail_steps()]
+
+    def _tail_steps(self) -> Iterator[Step]:
+        with suppress(NoTheory):
+            yield Step(
+                "Large degrees",
+                "The logarithm of the product is a sum, which is an integral to leading order. A "
+                "kernel that grows as a power between 0 and 1 gives a stretched exponential.",
+                (equals(sympy.log(self._chain.share(_K)), self.log_tail),),
+            )
+        with suppress(NoTheory, AccuracyError):
+            yield Step(
+                "Tail",
+                "The exponent γ is infinite where the law falls faster than any power. A kernel "
+                "that grows faster than k has no stationary law.",
+                (equals(fresh("gamma", self.model), self.exponent),),
+            )
+
+    @property
+    def _leading(self) -> tuple[Expr, Expr, bool]:
+        if self.model.kernel.unnamed:
+            raise no_theory("a Python function in symbols")
+        return leading_term(self.model.kernel)
+
+    @property
+    def _mu(self) -> Expr:
+        return self.reduced_moment / self._chain.flux
+
+    @property
+    def _top(self) -> Expr:
+        return sympy.Max(*self.model.fitness.highs)
+
+    def _linear_exponent(self, factor: Expr, power: Expr) -> Expr:
+        """γ where the kernel's power is 1, in closed form if the kernel is then linear."""
+        if power.is_Symbol:
+            linear = self.model.with_values(**{power.name: 1})
+            if has_linear_kernel(linear):
+                return FitnessDerivation(linear).exponent
+        return 1 + self._mu / (factor * self._top)

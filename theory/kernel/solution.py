@@ -5,14 +5,18 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...models import Preferential
+from ...models import AccuracyError, Preferential
 from ...models.laws import law
 from ..degrees import DegreeLaw
 from ..population import heavier, power_tail
 from ..solution import Solution
-from ..values import Moment, Phase
+from ..values import Moment, Phase, StretchedTail, Tail
 from .law import KernelLaw
 from .moment import KernelEquation
+
+_FAR_DEGREES = np.array([1e14, 1e17])  # at which a power law's constant is read off
+_FAR_KERNEL = np.array([1e24, 1e28])  # and a kernel's
+_SETTLED = 1e-4  # the most that either may differ between the two
 
 
 class KernelSolution(Solution):
@@ -63,6 +67,32 @@ class KernelSolution(Solution):
         fitness ζ gets about ζ^(1/(1 − ν)) links, so a tail P(ζ > z) ~ z^−a gives 1 + a(1 − ν).
         """
         return 1 + heavier(self._power_of_received(), power_tail(law(self.model.links)), "links")
+
+    @property
+    def tail(self) -> Tail[float]:
+        """The form at large k. Under A(k) ~ c·k^ν with 0 < ν < 1 it is a `StretchedTail`."""
+        exponent = self.exponent
+        if exponent == math.inf:
+            return self._light_tail()
+        with np.errstate(divide="ignore", invalid="ignore"):
+            logs = np.log(self.degree.pmf(_FAR_DEGREES)) + exponent * np.log(_FAR_DEGREES)
+            is_settled = np.ptp(logs) < _SETTLED
+        if not is_settled:
+            raise AccuracyError(
+                "The tail has not settled to a pure power by k = 1e17, so its constant is not "
+                "known. Use local_slope on the degree law."
+            )
+        return Tail(exponent, 0.0, math.exp(logs[-1]))
+
+    def _light_tail(self) -> Tail[float]:
+        power = self._equation.growth.power
+        top = float(max(self.model.fitness.highs, key=float))
+        if 0 < power < 1 and top < math.inf and not law(self.model.links).tail_decay:
+            nearer, factor = self._equation.table.kernel(_FAR_KERNEL) / _FAR_KERNEL**power
+            if factor and math.isclose(nearer, factor, rel_tol=_SETTLED):
+                rate = self.mu / ((1 - power) * float(factor) * top)
+                return StretchedTail(math.inf, 0.0, 0.0, 1 - power, rate)
+        return Tail(math.inf, 0.0, 0.0)
 
     def _power_of_received(self) -> float:
         """The power with which the ccdf of the links received falls."""

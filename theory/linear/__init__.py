@@ -5,10 +5,17 @@ from .derivation import DirectedDerivation, FitnessDerivation, LinearDerivation,
 from .law import LinearLaw
 from .rates import has_linear_kernel, has_sides, sides
 from .side import OFFSET, Side, linked_side
-from .solution import DirectedSolution, FitnessSolution, LinearSolution, TwoSidedSolution
+from .solution import (
+    BollobasSolution,
+    DirectedSolution,
+    FitnessSolution,
+    LinearSolution,
+    TwoSidedSolution,
+)
 
 __all__ = [
     "OFFSET",
+    "BollobasSolution",
     "DirectedDerivation",
     "DirectedSolution",
     "FitnessDerivation",

@@ -18,7 +18,7 @@ from .moment import Equation
 from .precise import refined
 from .rates import sides
 from .solved_side import SolvedSide
-from .two_degrees import correlation, joint_pmf
+from .two_degrees import bollobas_joint_pmf, correlation, joint_pmf
 
 # What a result is, for one side or for two.
 Numbers = TypeVar("Numbers", bound=float | Pair[float])
@@ -170,7 +170,7 @@ class FitnessSolution(LinearSolution[float, Phase, Tail[float]]):
 
 
 class TwoSidedSolution(LinearSolution[Pair[float], Pair[Phase], Pair[Tail[float]]]):
-    """The solution of `Bollobas`, and any other linear model with an incoming and outgoing side.
+    """The solution of a linear model with an incoming and an outgoing side.
 
     Examples
     --------
@@ -192,6 +192,25 @@ class TwoSidedSolution(LinearSolution[Pair[float], Pair[Phase], Pair[Tail[float]
     @property
     def laws(self) -> dict[str, DegreeLaw]:
         return {"indegree": self.indegree, "outdegree": self.outdegree}
+
+
+class BollobasSolution(TwoSidedSolution):
+    """The solution of `Bollobas`, which adds the joint law of the two degrees.
+
+    Examples
+    --------
+    >>> from netgrowth import theory
+    >>> round(float(theory.solve("bollobas(0.25, 0.5, 1, 1)").joint_pmf(0, 1)), 6)
+    0.2
+    """
+
+    def joint_pmf(self, i: ArrayLike, j: ArrayLike) -> float | np.ndarray:
+        """The share of nodes with indegree i and outdegree j. Arrays broadcast.
+
+        Given a node's age and the link that it came with, its two degrees are independent and
+        negative binomial.
+        """
+        return bollobas_joint_pmf(self.model, Pair(self.indegree.mu, self.outdegree.mu), i, j)
 
 
 class DirectedSolution(TwoSidedSolution):

@@ -1,16 +1,19 @@
-"""The joint law of indegree and outdegree in the directed model.
+"""The joint law of indegree and outdegree in the directed models.
 
 A node's age T is exponential with mean 1. Given T and its fitnesses, its two degrees are
-independent and geometric, with means exp(λT) − 1, where λ is α/μ₁ for one and β/μ₂ for the other.
+independent. Under `Directed` they are geometric, with means exp(λT) − 1, where λ is α/μ₁ for one
+and β/μ₂ for the other.
 """
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...models import AccuracyError, Directed, Law
+from ...models import AccuracyError, Bollobas, Directed, Law
 from ...models.laws import Fixed
 from ...models.numerics import log_sum
 from ..interpolation import UNDERFLOW
@@ -58,6 +61,46 @@ def _log_geometric(
 
 
 def joint_pmf(model: Directed, mu: Pair[float], i: ArrayLike, j: ArrayLike) -> float | np.ndarray:
+    """n_ij in the directed model."""
+    fitnesses = _fitnesses(model)
+    table_of = _dependent_table if fitnesses.dependent else _independent_table
+    return _over_ages(partial(table_of, fitnesses, mu), i, j)
+
+
+def bollobas_joint_pmf(
+    model: Bollobas, mu: Pair[float], i: ArrayLike, j: ArrayLike
+) -> float | np.ndarray:
+    """n_ij where a node arrives with one link, and then gains negative binomial numbers."""
+    source_share = model.a / (model.a + float(model.c))
+
+    def table(rule: _Ages, degrees: Pair[np.ndarray]) -> np.ndarray:
+        total = np.zeros((len(degrees.incoming), len(degrees.outgoing)))
+        for share, is_target in ((source_share, 0), (1 - source_share, 1)):
+            growths = Pair(rule.ages / mu.incoming, rule.ages / mu.outgoing)
+            incoming = _gained(degrees.incoming, is_target, model.delta_in, growths.incoming)
+            outgoing = _gained(degrees.outgoing, 1 - is_target, model.delta_out, growths.outgoing)
+            total += share * incoming * rule.weights @ outgoing.T
+        return total
+
+    return _over_ages(table, i, j)
+
+
+def _gained(degrees: np.ndarray, start: int, delta: float, growth: np.ndarray) -> np.ndarray:
+    """By degree and growth: the chance of that degree, from `start` at the rate k + δ."""
+    from scipy.special import betaln
+
+    shape = start + delta
+    r = degrees[:, None] - start
+    if not shape:
+        return (r == 0) * np.ones(len(growth))
+    steps = np.maximum(r, 0)
+    log_ways = -betaln(shape, steps + 1) - np.log(shape + steps)
+    return (r >= 0) * np.exp(log_ways + steps * np.log(-np.expm1(-growth)) - shape * growth)
+
+
+def _over_ages(
+    table_of: Callable[[_Ages, Pair[np.ndarray]], np.ndarray], i: ArrayLike, j: ArrayLike
+) -> float | np.ndarray:
     """n_ij, by the trapezoid rule in the logarithm of age, halved until it settles."""
     i, j = np.broadcast_arrays(np.asarray(i, float), np.asarray(j, float))
     valid = (i >= 0) & (j >= 0) & (i == np.round(i)) & (j == np.round(j))
@@ -66,11 +109,9 @@ def joint_pmf(model: Directed, mu: Pair[float], i: ArrayLike, j: ArrayLike) -> f
         return result[()]
     indegrees, rows = np.unique(i[valid], return_inverse=True)
     outdegrees, columns = np.unique(j[valid], return_inverse=True)
-    fitnesses = _fitnesses(model)
-    table_of = _dependent_table if fitnesses.dependent else _independent_table
 
     def total(u: np.ndarray) -> np.ndarray:
-        return table_of(fitnesses, mu, _ages_at(u), Pair(indegrees, outdegrees))[rows, columns]
+        return table_of(_ages_at(u), Pair(indegrees, outdegrees))[rows, columns]
 
     step = _FIRST_STEP
     shares = step * total(np.arange(*_U_RANGE, step))

@@ -46,11 +46,18 @@ class Chain:
         self._ansatz = tuple(equals(name, steady[name]) for name in (count(k, t), total))
 
         # The balance is loss·n(k) − gain·n(k − 1) − source·δ(k, start), and must be 0.
-        residual = steady[count(k, t)].diff(t) - change.xreplace(steady)
-        balance = sympy.expand_mul(residual * m / (flux * arrivals))
-        self._loss = balance.coeff(self.share(k))
-        self._gain = -balance.coeff(self.share(k - 1))
-        source = -balance.coeff(at_start)
+        # Its parts are collected under plain names, which SymPy cannot multiply out.
+        parts = flux, arrivals, self.at(k - 1), rate
+        links, nodes, below, here = names = sympy.symbols("links nodes below here", cls=sympy.Dummy)
+        plain = {count(j, t): nodes * t * self.share(j) for j in (k, k - 1)}
+        inflow = below * plain[count(k - 1, t)] - here * plain[count(k, t)]
+        residual = plain[count(k, t)].diff(t) - links * inflow / (m * t) - nodes * at_start
+        collected = sympy.expand_mul(residual * m / (links * nodes))
+        named = dict(zip(names, parts, strict=True))
+        self._loss = collected.coeff(self.share(k)).xreplace(named)
+        self._gain = -collected.coeff(self.share(k - 1)).xreplace(named)
+        source = -collected.coeff(at_start).xreplace(named)
+        balance = (steady[count(k, t)].diff(t) - change.xreplace(steady)) * m / (flux * arrivals)
         self.recurrence = equals(
             self._loss * self.share(k), self._gain * self.share(k - 1) + source * at_start
         )
@@ -123,18 +130,24 @@ class Chain:
         verify("first moment", balance.xreplace({mean: result}))
         return result
 
+    def _of_start(self) -> str:
+        return f" They arrive with the degree {self.start}." if self.start.is_Symbol else ""
+
     def steps(self) -> Iterator[Step]:
         """The steps from the rate to the solution."""
         yield Step(
             "Rate equation",
-            "N counts the nodes of one fitness class, per unit of that class's probability, and M "
-            "is the total rate. Nodes enter a degree from the one below, leave it, or arrive.",
+            f"A is the rate of a node of degree {self.k}. N counts the nodes of one fitness class "
+            "at that degree, per unit of the class's probability, after t steps, and M is the "
+            "total rate. Nodes enter a degree from the one below, leave it, or arrive, which is "
+            f"the Kronecker δ.{self._of_start()}",
             (equals(sympy.Function("A")(self.k), self.rate), self.rate_equation),
         )
         yield Step(
             "Moments",
             "Each step adds nodes and links at a steady pace, so the counts and their moments "
-            "grow in proportion to time. This defines the reduced moment.",
+            f"grow in proportion to time. This defines the share n of the class at each degree, "
+            f"and the reduced moment {self.m}.",
             self._ansatz,
         )
         yield Step("Recurrence", "Substituting these removes time.", (self.recurrence,))

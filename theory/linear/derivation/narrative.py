@@ -26,7 +26,7 @@ def narrate(symbolic: SymbolicSide, tail: NetworkTail) -> Iterator[Step]:
         )
     yield Step(
         "Implicit equation",
-        "The first moment of the recurrence gives the mean of the links that the class "
+        "The first moment of the recurrence gives the mean r̄ of the links that the class "
         "receives. Over all classes it must equal the links per node.",
         (equals(sympy.Symbol("rbar"), chain.mean_received), symbolic.moment_equation),
     )
@@ -107,9 +107,12 @@ def _tail_step(symbolic: SymbolicSide, tail: NetworkTail) -> Step:
     if tail.exponent == sympy.oo:
         return Step("Tail", "The degree law falls faster than any power.", tuple(equations))
 
-    sentence = "The fittest classes set the network's tail, unless that of eta is heavier."
+    sentence = (
+        "P is the share of all nodes at a degree, with the exponent γ and the constant C. The "
+        "fittest classes set its tail, unless that of η is heavier."
+    )
     if tail.heavy_eta and not symbolic.root:
-        sentence += " The mean of eta must be finite."
+        sentence += " The mean of η must be finite."
     try:
         form = tail.form
     except AccuracyError as error:

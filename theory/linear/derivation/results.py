@@ -88,6 +88,11 @@ class LinearDerivation(Derivation, Generic[Formulas, Tails, Constants]):
         return one_or_pair([side.threshold for side in self._sides])
 
     @property
+    def condensate(self) -> Formulas:
+        """The share of links that condense on the fittest nodes."""
+        return one_or_pair([side.condensate for side in self._sides])
+
+    @property
     def critical(self) -> Constants:
         """The value of each free constant at which links condense, by its symbol."""
         return one_or_pair([side.critical for side in self._sides])

@@ -191,6 +191,21 @@ class SymbolicSide:
         value = self._load(self.top) / side.links
         return sympy.oo if diverges(value) else sympy.factor_terms(value)
 
+    @property
+    def condensate(self) -> Expr:
+        """The share of links that condense: 1 less the `threshold`, where that is positive."""
+        threshold = self.threshold
+        if threshold == sympy.oo or (self.root and self.root.phase != "condensed"):
+            return sympy.S.Zero
+        share = sympy.factor(1 - threshold)
+        if self.root:
+            return share
+        # A closed form goes on past the pole at which its integral starts to diverge.
+        poles = sympy.Mul.make_args(sympy.denom(sympy.factor(threshold)))
+        bases = [pole.as_base_exp()[0] for pole in poles]
+        converges = [base > 0 for base in bases if base.is_Add and not base.has(sympy.Integral)]
+        return sympy.Piecewise((share, sympy.And(*converges, threshold < 1)), (0, True))
+
     @cached_property
     def critical(self) -> dict[Expr, Expr]:
         """The value of each free constant at which links condense, where a line gives it."""
