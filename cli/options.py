@@ -39,6 +39,10 @@ Vary = Annotated[
         negative=(),
     ),
 ]
+Digits = Annotated[Count, Parameter(help="Significant digits in a table; CSV and JSON keep all.")]
+Width = Annotated[
+    float | None, Parameter(help="Size the picture for print, in inches, such as 3.4 for a column.")
+]
 Flag = Annotated[bool, Parameter(negative=())]
 Plot = Annotated[Path | None, Parameter(help="Save a picture here: .png, .pdf or .svg.")]
 Workers = Annotated[

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 FormatName = Literal["table", "json", "csv", "markdown", "latex"]
 Row = Mapping[str, object] | Mapping[Hashable, object]
-MEASURED_DIGITS = 5  # a simulation is good to no more
 
 _READER_GONE = (errno.EPIPE, errno.EINVAL, errno.EBADF)  # Windows gives EINVAL for a closed pipe
 _SPELT_OUT = "netgrowth.spelt_out"
@@ -93,11 +92,19 @@ def safe_printing() -> Iterator[None]:
 
 def show(rows: "Sequence[Row] | pd.DataFrame", format: FormatName, digits: int = 10) -> None:
     """Print a table."""
-    from ..models.output import render
+    from ..models.output import records, render
 
-    records = rows if isinstance(rows, Sequence) else rows.to_dict("records")
-    named = [{str(name): cell for name, cell in row.items()} for row in records]
-    print_as(render(named, format, digits), format)
+    print_as(render(records(rows), format, digits), format)
+
+
+def digits_or(
+    digits: int | None,
+) -> int:
+    """What --digits gave, checked before a long run, or else the number for a simulation."""
+    from ..models import MAX_DIGITS, whole_number
+    from ..models.output import MEASURED_DIGITS
+
+    return MEASURED_DIGITS if digits is None else whole_number("digits", digits, 1, MAX_DIGITS)
 
 
 def print_as(text: str, format: FormatName) -> None:

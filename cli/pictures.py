@@ -12,8 +12,10 @@ _PANEL_INCHES = 6.4, 5.4
 _DOTS_PER_INCH = 150
 
 
-def check_picture_name(path: Path | None) -> None:
+def check_picture_name(path: Path | None, width: float | None = None) -> None:
     """Refuse, before a long run, a name that asks for no format."""
+    if width is not None and not path:
+        raise ValueError("--width sizes the picture. Give --plot as well.")
     if path and path.suffix.lower() not in _FORMATS:
         raise ValueError(f"A picture's name must end in .png, .pdf or .svg, but got {path}.")
 
@@ -22,17 +24,14 @@ def save_picture(
     path: Path | None,
     *panels: Callable[["Axes"], object],
     inches: tuple[float, float] = _PANEL_INCHES,
+    width: float | None = None,
 ) -> None:
     """Draw some panels of one size side by side, if a picture was asked for."""
     if path is None:
         return
-    from matplotlib.figure import Figure
-
+    from ..models.output import figure_of
     from ..simulate.io import replacing
 
-    width, height = inches
-    figure = Figure((width * len(panels), height), layout="constrained")
-    for number, draw in enumerate(panels, 1):
-        draw(figure.add_subplot(1, len(panels), number))
+    figure = figure_of(panels, inches, width)
     with replacing(path) as draft:
         figure.savefig(draft, format=path.suffix[1:].lower(), dpi=_DOTS_PER_INCH)

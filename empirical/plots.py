@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..models.output import COLOURS
+from ..models.output import CCDF, COLOURS
 from ..simulate import plot_ccdf
 
 if TYPE_CHECKING:
@@ -31,5 +31,5 @@ def plot_ccdfs(ax: Axes, observed: np.ndarray, regrown: np.ndarray) -> None:
     """Draw the ccdf of the observed indegrees, and that of all the regrown ones together."""
     plot_ccdf(ax, regrown, "-", color=COLOURS[0], label="regrown")
     plot_ccdf(ax, observed, "--", color=COLOURS[1], label="observed")
-    ax.set(xlabel="indegree k", ylabel="P(K ≥ k)")
+    ax.set(xlabel="indegree $k$", ylabel=CCDF)
     ax.legend()

@@ -35,6 +35,7 @@ from .laws import (
     law,
     probes as probes,
 )
+from .output import to_latex, to_markdown
 from .rankers import Custom as Custom, Indegree, Promoted, Random, Ranker, Rescaled
 from .text import named
 
@@ -85,4 +86,6 @@ __all__ = [
     "law",
     "named",
     "parse",
+    "to_latex",
+    "to_markdown",
 ]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..models import Model, whole_number
-from ..models.output import COLOURS, Result, new_axes, plain
+from ..models.output import CCDF, COLOURS, Result, new_axes, plain
 from .degrees import plot_ccdf
 from .io import exports
 from .origin import Origin
@@ -211,9 +211,14 @@ class Network(Result):
             curves = {"degree": self.degree}
         for (name, degrees), colour in zip(curves.items(), COLOURS, strict=False):
             plot_ccdf(axes, degrees, ".", color=colour, label=name)
-        axes.set(xlabel="k", ylabel="P(K ≥ k)", title=plain(self.model or ""))
+        axes.set(xlabel="$k$", ylabel=CCDF, title=plain(self.model or ""))
         axes.legend()
         return axes
+
+    def row(self) -> dict[str, object]:
+        """Its model, seed and size, for a table."""
+        size = {"nodes": self.n, "links": len(self.edges)}
+        return {"model": self.model, "seed": self.seed, **size}
 
     def summary(self) -> str:
         size = f"{self.n:,} nodes, {len(self.edges):,} links"

@@ -1,12 +1,14 @@
 """What every derivation offers: a list of steps, and their text, Markdown and LaTeX."""
 
 from abc import abstractmethod
+from decimal import Decimal
 from typing import NamedTuple
 
 import sympy
 from sympy import Expr
 
-from ..models.output import Result, latex_text
+from ..models import MAX_DIGITS, whole_number
+from ..models.output import Result, breakable, displays, formula, latex_text
 from .errors import no_theory
 from .values import Pair
 
@@ -69,29 +71,52 @@ class Derivation(Result):
         """γ for the whole network."""
         raise no_theory(f"the exponent of {self.model}")
 
-    def summary(self) -> str:
+    def summary(self, digits: int | None = None) -> str:
         blocks = [str(self.model)]
-        for number, step in enumerate(self.steps, 1):
+        for number, step in enumerate(self.rounded_steps(digits), 1):
             lines = [f"    {equation.lhs} = {equation.rhs}" for equation in step.equations]
             blocks.append("\n".join([f"{number}. {step.title}. {step.sentence}", *lines]))
         return "\n\n".join(blocks)
 
-    def markdown(self) -> str:
-        """The derivation as Markdown, with its equations between $$."""
+    def markdown(self, digits: int | None = None) -> str:
+        """The derivation as Markdown, with its equations between $$. `digits` rounds its roots."""
         blocks = [f"`{self.model}`"]
-        for number, step in enumerate(self.steps, 1):
+        for number, step in enumerate(self.rounded_steps(digits), 1):
             blocks.append(f"**{number}. {step.title}.** {step.sentence}")
-            blocks += [f"$$\n{sympy.latex(equation)}\n$$" for equation in step.equations]
+            for equation in step.equations:
+                blocks += _with_definitions(equation, "$$\n{}\n$$")
         return "\n\n".join(blocks)
 
-    def latex(self) -> str:
-        """The derivation as LaTeX paragraphs, for a document that loads amsmath."""
-        blocks = [rf"\noindent\texttt{{{latex_text(self.model)}}}"]
-        for step in self.steps:
-            lines = [rf"\[ {sympy.latex(equation)} \]" for equation in step.equations]
-            opening = rf"\paragraph{{{latex_text(step.title)}.}} {latex_text(step.sentence)}"
-            blocks.append("\n".join([opening, *lines]))
-        return "\n\n".join(blocks)
+    def latex(self, digits: int | None = None) -> str:
+        """The derivation as LaTeX paragraphs, for a plain article that loads amsmath."""
+        blocks = [rf"{{\raggedright\texttt{{{breakable(self.model)}}}\par}}"]
+        for step in self.rounded_steps(digits):
+            lines = [rf"\paragraph{{{latex_text(step.title)}.}} {latex_text(step.sentence)}"]
+            for equation in step.equations:
+                lines += _with_definitions(equation, r"\[ {} \]")
+            blocks.append("\n".join(lines))
+        return "\n\n".join([r"\begin{sloppypar}", *blocks, r"\end{sloppypar}"])
+
+    def rounded_steps(self, digits: int | None) -> list[Step]:
+        """The steps, with any number that is not exact rounded to at most so many digits."""
+        if digits is None:
+            return self.steps
+        digits = whole_number("digits", digits, 1, MAX_DIGITS)
+
+        def rounded(side: Expr) -> Expr:
+            return side.xreplace(
+                {number: _rounded(number, digits) for number in side.atoms(sympy.Float)}
+            )
+
+        return [
+            step._replace(
+                equations=tuple(
+                    sympy.Eq(rounded(equation.lhs), rounded(equation.rhs), evaluate=False)
+                    for equation in step.equations
+                )
+            )
+            for step in self.steps
+        ]
 
     def _repr_markdown_(self) -> str:
         return self.markdown()
@@ -100,5 +125,18 @@ class Derivation(Result):
         lines = []
         for step in self.steps:
             lines.append(rf"&\text{{{step.title}}}")
-            lines += [rf"&\quad {sympy.latex(equation)}" for equation in step.equations]
+            lines += [rf"&\quad {formula(equation)}" for equation in step.equations]
         return "$$\\begin{aligned}" + " \\\\\n".join(lines) + "\\end{aligned}$$"
+
+
+def _rounded(number: Expr, digits: int) -> Expr:
+    """Never to more digits than it has."""
+    decimal = Decimal(str(number))  # SymPy would round in binary first
+    digits = min(digits, len(decimal.as_tuple().digits))
+    return sympy.Float(f"{decimal:.{digits}g}", digits)
+
+
+def _with_definitions(equation: Expr, form: str) -> list[str]:
+    """An equation's displays in some form, with a word before the parts that it has named."""
+    first, *definitions = (form.format(display) for display in displays(equation))
+    return [first, "where", *definitions] if definitions else [first]

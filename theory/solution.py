@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..models import AccuracyError
-from ..models.output import COLOURS, Result, new_axes, plain
+from ..models.output import CCDF, COLOURS, Result, new_axes, plain
 from .degrees import DegreeLaw
 from .errors import NoTheory, no_theory
 from .values import Moment, Pair
@@ -58,6 +58,7 @@ class Solution(Result):
     """
 
     seed = None
+    _usual_digits = 10
     n: int | None = None
     digits: int | None = None
     tolerance: float = 0.0
@@ -151,7 +152,7 @@ class Solution(Result):
             ccdf = law.ccdf(k)
             drawn = ccdf > _LEAST_DRAWN
             axes.loglog(k[drawn], ccdf[drawn], color=colour, label=name)
-        axes.set(xlabel="k", ylabel="P(K ≥ k)", title=plain(self.model))
+        axes.set(xlabel="$k$", ylabel=CCDF, title=plain(self.model))
         axes.legend()
         return axes
 

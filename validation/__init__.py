@@ -5,7 +5,7 @@ from .comparison import Comparison
 from .delta import DeltaFit, delta_fit
 from .histories import History, history
 from .papers import reproduce
-from .plots import tally_inches as tally_inches
+from .plots import COMPARISON_INCHES as COMPARISON_INCHES, tally_inches as tally_inches
 from .quantities import TailSeen
 from .validate import checks, compare
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from ..models import Bollobas, Directed, Model, as_model, whole_number
 from ..models.laws import Fixed
-from ..models.output import Result, plain
+from ..models.output import COLUMN_INCHES, Result, figure_of, plain
 from ..simulate import Network, Seed, as_network, seed_of
 from .judge import Check, Judgement, check_lines, judge
-from .plots import draw_tallies
+from .plots import draw_tallies, tally_inches
 from .quantities import TALLY_COLUMNS, NodesCheck, RuleCheck, StructureCheck
 from .replicates import Replicate
 from .verdicts import Verdict
@@ -16,6 +16,7 @@ from .verdicts import Verdict
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # With fewer links, even a class that gets a fifth more than it should would usually pass.
 _LEAST_EVENTS = 500
@@ -49,6 +50,10 @@ class Audit(Result):
     def summary(self) -> str:
         head = f"Verdict: {self.verdict}. A network of {self.n:,} nodes against {self.model}."
         return "\n".join([head, *check_lines(self.checks)])
+
+    def figure(self, width: float = COLUMN_INCHES) -> "Figure":
+        """Its plot for a paper, so many inches wide. `savefig` writes that as PDF or SVG."""
+        return figure_of([self.plot], tally_inches(self.table), width)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw observed over expected counts, with a panel for each key, and return the first."""

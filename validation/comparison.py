@@ -12,7 +12,7 @@ from ..simulate import Seed
 from ..theory import NoStationaryLaw, Pair, Solution
 from .delta import DeltaFit
 from .judge import LINE, check_lines
-from .plots import draw_comparison
+from .plots import COMPARISON_INCHES, draw_comparison
 from .quantities import TailSeen
 from .verdicts import Verdict
 
@@ -72,6 +72,12 @@ class Comparison(Result):
     approach: "pd.DataFrame"
     tails: list[TailSeen]
     delta: DeltaFit | None
+
+    _inches = COMPARISON_INCHES
+
+    def _rows(self) -> "pd.DataFrame":
+        compared = self.table[self.table.compared]
+        return (compared if len(compared) else self.table).drop(columns="compared")
 
     def summary(self) -> str:
         networks = f"{self.replicates} networks of {self.n:,} nodes"

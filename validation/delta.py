@@ -66,7 +66,7 @@ class DeltaFit(Result):
             )
             fitted = group["A"] * bins.quality ** group["delta"]
             ax.loglog(bins.quality, bins.theory.fillna(fitted), color=colour, lw=1)
-        ax.set(xlabel="quality q", ylabel="mean indegree")
+        ax.set(xlabel="quality $q$", ylabel="mean indegree")
         ax.set_title(plain(self.model, 60), fontsize=10)
         lines = "the fit" if self.bins.theory.isna().all() else "theory"
         ax.legend(title=f"lines: {lines}", fontsize=8)

@@ -48,7 +48,7 @@ class History(Result):
             ax.step(rows.t, degree, where="post", color=colour, label=f"node {node}")
             mean = rows.theory.where(rows.theory > _LOWEST_DRAWN)
             ax.plot(rows.t, mean, "--", color=colour, lw=1)
-        ax.set(xscale="log", yscale="log", xlabel="nodes t", title=plain(self.model or ""))
+        ax.set(xscale="log", yscale="log", xlabel="nodes $t$", title=plain(self.model or ""))
         ax.set_ylabel("indegree" if self.directed else "degree")
         ax.legend(title=None if self.note else "dashed: mean in theory")
         return ax

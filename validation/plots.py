@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..models.output import COLOURS, MARKERS, new_axes, stacked
+from ..models.output import CCDF, COLOURS, MARKERS, new_axes, stacked
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
 _WIDTH = 6.4  # inches
+COMPARISON_INCHES = _WIDTH, 6.8
 _TALLY_HEIGHT = 1.25
 _LEAST_EXPECTED = 5  # in a class, for its ratio to be drawn if it is not far off
 _FAR_OFF = 3  # in z
@@ -78,11 +79,11 @@ def draw_comparison(
             _draw_approach(panel, approach[approach.law == name], colour)
 
     below.axhline(0, color="black", lw=0.8)
-    below.set(xlabel="degree k", ylabel="simulated −\ntheory (%)")
+    below.set(xlabel="degree $k$", ylabel="simulated −\ntheory (%)")
     below.legend(below.collections[:1], ["margin"], loc="upper left", fontsize=8)
     above.tick_params(labelbottom=False)
     above.set_ylim(0.2 / nodes, 2)  # an error bar may reach 0
-    above.set(ylabel="P(K ≥ k)", title=title)
+    above.set(ylabel=CCDF, title=title)
     above.legend(fontsize=8)
     return above
 
@@ -114,4 +115,4 @@ def _draw_approach(ax: "Axes", rows: "pd.DataFrame", colour: str) -> None:
     ax.fill_between(rows.t, excess - band, excess + band, color=colour, alpha=0.2, lw=0)
     ax.plot(rows.t, excess, color=colour)
     ax.axhline(0, color="black", lw=0.8)
-    ax.set(xscale="log", xlabel="nodes t", ylabel="moment m −\nits limit (%)")
+    ax.set(xscale="log", xlabel="nodes $t$", ylabel="moment $m$ −\nits limit (%)")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from ..options import Flag, Format, Plot, Seed
-from ..output import Row, show
+from ..options import Digits, Flag, Format, Plot, Seed, Width
+from ..output import Row, digits_or, show
 from ..pictures import check_picture_name, save_picture
 from ..reading import Reading, observed
 
@@ -41,6 +41,8 @@ def fit(
     counterfactual: Flag = False,
     quality: Path | None = None,
     plot: Plot = None,
+    width: Width = None,
+    digits: Digits = None,
     format: Format = "table",
 ) -> None:
     """Fit the ranking model to an observed network.
@@ -63,7 +65,8 @@ def fit(
     from ...simulate.io import check_outputs, check_table_names, write_tables
 
     reading = reading or Reading()
-    check_picture_name(plot)
+    check_picture_name(plot, width)
+    digits_or(digits)
     check_table_names(quality)
     check_outputs([quality, plot], inputs=[edges, *reading.files])
     network = observed(edges, reading, as_result=format == "table")
@@ -71,7 +74,7 @@ def fit(
     if quality:
         table = network.nodes.drop(columns="links_before").assign(fitted_quality=result.quality)
         write_tables([(quality, table)])
-    save_picture(plot, result.plot)
+    save_picture(plot, result.plot, width=width)
 
     tables = [result.table]
     if counterfactual:
@@ -80,11 +83,11 @@ def fit(
         print(result, file=sys.stderr)
         show(_one_table(result, tables), format)
         return
-    print(result)
+    print(result, file=sys.stdout if format == "table" else sys.stderr)
     for table in tables:
         print()
-        digits = _LIKELIHOOD_DIGITS if "behind" in table else _OTHER_DIGITS
-        show(table.round(_DECIMALS), format, digits)
+        usual = _LIKELIHOOD_DIGITS if "behind" in table else _OTHER_DIGITS
+        show(table if digits else table.round(_DECIMALS), format, digits or usual)
 
 
 def _one_table(result: "Fit", tables: list["pd.DataFrame"]) -> list[Row]:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ..options import Format, ModelText, Nodes, Plot, Seed
-from ..output import MEASURED_DIGITS, show
+from ..options import Digits, Format, ModelText, Nodes, Plot, Seed, Width
+from ..output import digits_or, show
 from ..pictures import check_picture_name, save_picture
 
 
@@ -16,6 +16,8 @@ def grow(
     out: Path | None = None,
     nodes: Path | None = None,
     plot: Plot = None,
+    width: Width = None,
+    digits: Digits = None,
     format: Format = "table",
 ) -> None:
     """Grow one network, summarise it, and save it.
@@ -38,12 +40,11 @@ def grow(
     if nodes and not out:
         raise ValueError("--nodes saves the node table beside the edges. Give --out as well.")
     check_table_names(out, nodes)
-    check_picture_name(plot)
+    check_picture_name(plot, width)
+    digits = digits_or(digits)
     check_outputs([out, nodes, plot])
     network = simulate.grow(model, n, seed)
     if out:
         network.write(out, nodes)
-    save_picture(plot, network.plot)
-    size = {"nodes": network.n, "links": len(network.edges)}
-    row = {"model": network.model, "seed": network.seed} | size | simulate.summary_measures(network)
-    show([row], format, MEASURED_DIGITS)
+    save_picture(plot, network.plot, width=width)
+    show([{**network.row(), **simulate.summary_measures(network)}], format, digits)

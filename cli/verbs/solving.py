@@ -1,8 +1,14 @@
 """The commands `solve` and `derive`."""
 
+from typing import Annotated
+
+from cyclopts import Parameter
+
 from ..options import Count, Format, ModelText, Vary
 from ..output import print_as, show
 from ..varying import varied
+
+RootDigits = Annotated[Count, Parameter(help="Significant digits of a root with no closed form.")]
 
 
 def solve(
@@ -36,7 +42,7 @@ def solve(
         print(theory.solve(model, n, digits))
 
 
-def derive(model: ModelText, /, *, format: Format = "table") -> None:
+def derive(model: ModelText, /, *, digits: RootDigits = None, format: Format = "table") -> None:
     """Derive a model's theory in symbols, step by step.
 
     Examples:
@@ -48,15 +54,15 @@ def derive(model: ModelText, /, *, format: Format = "table") -> None:
 
     derivation = theory.derive(model)
     if format == "table":
-        print(derivation)
+        print(derivation.summary(digits))
     elif format == "markdown":
-        print_as(derivation.markdown(), format)
+        print_as(derivation.markdown(digits), format)
     elif format == "latex":
-        print_as(derivation.latex(), format)
+        print_as(derivation.latex(digits), format)
     else:
         rows = [
             {"step": step.title, "left": equation.lhs, "right": equation.rhs}
-            for step in derivation.steps
+            for step in derivation.rounded_steps(digits)
             for equation in step.equations
         ]
         show(rows, format)

@@ -8,8 +8,21 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from .. import status
-from ..options import Count, Flag, Format, ModelText, Plot, Scheduler, Seed, Vary, Whole, Workers
-from ..output import MEASURED_DIGITS, show, tell
+from ..options import (
+    Count,
+    Digits,
+    Flag,
+    Format,
+    ModelText,
+    Plot,
+    Scheduler,
+    Seed,
+    Vary,
+    Whole,
+    Width,
+    Workers,
+)
+from ..output import digits_or, show, tell
 from ..pictures import check_picture_name, save_picture
 from ..pools import failed_points_told, pool
 from ..varying import varied
@@ -34,7 +47,9 @@ def sweep(
     scheduler: Scheduler = None,
     rows: Flag = False,
     plot: Plot = None,
+    width: Width = None,
     show_measure: Annotated[str | None, Parameter(name="--measure")] = None,
+    digits: Digits = None,
     format: Format = "table",
 ) -> int:
     """Grow a model over a grid, and measure each network.
@@ -61,7 +76,8 @@ def sweep(
     from ...simulate.io import check_outputs
 
     grid = varied(vary)
-    check_picture_name(plot)
+    check_picture_name(plot, width)
+    digits = digits_or(digits)
     check_outputs([plot], inputs=[store])
     if plot and len(grid) not in (1, 2):
         raise ValueError("--plot draws over one or two names. Give --vary once or twice.")
@@ -78,10 +94,10 @@ def sweep(
                 model, n, grid, replicates, seed, workers=count, executor=executor, store=store
             )
         every_row = rows or format in ("csv", "json")
-        show(table if every_row else simulate.summarise(table), format, MEASURED_DIGITS)
+        show(table if every_row else simulate.summarise(table), format, digits)
     size = "each size" if size_varies else f"{n:,} nodes"
     print(f"{replicates} replicates of {size}, seed {table.attrs['seed']}", file=sys.stderr)
-    save_picture(plot, partial(_draw, table, show_measure))
+    save_picture(plot, partial(_draw, table, show_measure), width=width)
     return status.BAD_INPUT if "error" in table else status.DONE
 
 

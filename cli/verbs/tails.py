@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from ..options import Count, Format, Plot, Seed, Whole
-from ..output import MEASURED_DIGITS, show, tell
+from ..options import Count, Digits, Format, Plot, Seed, Whole, Width
+from ..output import digits_or, show, tell
 from ..pictures import check_picture_name, save_picture
 from ..reading import TableReading
 
@@ -32,6 +32,8 @@ def tail(
     reading: TableReading | None = None,
     seed: Seed = None,
     plot: Plot = None,
+    width: Width = None,
+    digits: Digits = None,
     format: Format = "table",
 ) -> None:
     """Fit a power law to the tail of the degrees, and test it.
@@ -56,7 +58,9 @@ def tail(
     from ...simulate import seed_of
     from ...simulate.io import check_outputs
 
-    check_picture_name(plot)
+    check_picture_name(plot, width)
+    as_table = digits is not None  # the sentences round each figure by its error
+    digits = digits_or(digits)
     check_outputs([plot], inputs=[file])
     degrees = empirical.read_degrees(file, column, (reading or TableReading()).options)
     print(degrees.account, file=sys.stdout if format == "table" else sys.stderr, flush=True)
@@ -74,9 +78,9 @@ def tail(
         else:
             fits.append(fit)
 
-    save_picture(plot, *(fit.plot for fit in fits))
-    if format != "table":
-        show([fit.row() for fit in fits], format, MEASURED_DIGITS)
+    save_picture(plot, *(fit.plot for fit in fits), width=width)
+    if format != "table" or as_table:
+        show([fit.row() for fit in fits], format, digits)
         return
     for fit in fits:
         print(f"\n{fit}")

@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from .. import status
-from ..options import Count, Flag, Format, ModelText, Plot, Seed, Whole
-from ..output import MEASURED_DIGITS, FormatName, show
+from ..options import Count, Digits, Flag, Format, ModelText, Plot, Seed, Whole, Width
+from ..output import FormatName, digits_or, show
 from ..pictures import check_picture_name, save_picture
 from ..reading import Reading, observed
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_COMPARISON_INCHES = 6.4, 6.8
 
 
 def validate(
@@ -28,6 +26,8 @@ def validate(
     against: str | None = None,
     table: Flag = False,
     plot: Plot = None,
+    width: Width = None,
+    digits: Digits = None,
     format: Format = "table",
 ) -> int:
     """Simulate a model and say whether it follows its rule and its theory.
@@ -51,17 +51,20 @@ def validate(
     from ... import validation
     from ...simulate.io import check_outputs
 
-    check_picture_name(plot)
+    check_picture_name(plot, width)
+    digits = digits_or(digits)
     check_outputs([plot])
     results = validation.checks(model, n, replicates, seed, against)
-    save_picture(plot, *(result.plot for result in results), inches=_COMPARISON_INCHES)
+    save_picture(
+        plot, *(result.plot for result in results), inches=validation.COMPARISON_INCHES, width=width
+    )
     tables = []
     for result in results:
         rows = result.table
         if "compared" in rows and rows.compared.any():
             rows = rows[rows.compared].drop(columns="compared")
-        tables.append(rows if format == "table" else rows.assign(verdict=result.verdict))
-    _report(results[0], tables, table, format)
+        tables.append(rows.assign(verdict=result.verdict) if format in ("csv", "json") else rows)
+    _report(results[0], tables, table, format, digits)
     return status.OF_VERDICT[results[0].verdict]
 
 
@@ -75,6 +78,8 @@ def audit(
     seed: Whole = 0,
     table: Flag = False,
     plot: Plot = None,
+    width: Width = None,
+    digits: Digits = None,
     format: Format = "table",
 ) -> int:
     """Test whether one network was grown by a model's rule, link by link.
@@ -98,26 +103,27 @@ def audit(
     from ...simulate.io import check_outputs
 
     reading = reading or Reading()
-    check_picture_name(plot)
+    check_picture_name(plot, width)
+    digits = digits_or(digits)
     check_outputs([plot], inputs=[edges, *reading.files])
     rule = models.parse(model)
     network = observed(edges, reading, undirected=not rule.directed)
     result = validation.audit(network, rule, start=start, rng=seed)
-    save_picture(plot, result.plot, inches=validation.tally_inches(result.table))
-    _report(result, [result.table], table, format)
+    save_picture(plot, result.plot, inches=validation.tally_inches(result.table), width=width)
+    _report(result, [result.table], table, format, digits)
     return status.OF_VERDICT[result.verdict]
 
 
 def _report(
-    summary: object, tables: "list[pd.DataFrame]", wanted: bool, format: FormatName
+    summary: object, tables: "list[pd.DataFrame]", wanted: bool, format: FormatName, digits: int
 ) -> None:
     """Lead with the verdict. Where the tables are for a program, they alone go to stdout."""
     print(summary, file=sys.stdout if format == "table" else sys.stderr)
-    if format != "table":
+    if format in ("csv", "json"):
         rows = [row for table in tables for row in table.to_dict("records")]
         if rows:
             show(rows, format)
-    elif wanted:
+    elif wanted or format != "table":
         for table in filter(len, tables):
             print()
-            show(table, format, MEASURED_DIGITS)
+            show(table, format, digits)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...models import Model
-from ...models.output import COLOURS, Result, new_axes, plain
+from ...models.output import CCDF, COLOURS, Result, new_axes, plain
 from ...simulate import Seed, plot_ccdf
 from ...simulate.power_laws import RELIABLE_SIZE, Estimate
 from .lognormal import LognormalFit, fit_lognormal
@@ -110,7 +110,7 @@ class TailFit(Result):
         share = self.size / len(self.degrees)
         label = f"γ = {self.exponent:.3f}, from k = {self.xmin:,}"
         axes.plot(k, share * self._found.law.ccdf(k), color=COLOURS[1], label=label)
-        axes.set(xlabel=f"{self.kind} k", ylabel="P(K ≥ k)", title=plain(self.model or ""))
+        axes.set(xlabel=f"{self.kind} $k$", ylabel=CCDF, title=plain(self.model or ""))
         axes.legend()
         return axes
 

@@ -6,13 +6,14 @@ import json
 import math
 import numbers
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from .latex import latex_text
+from ..checks import MAX_DIGITS, whole_number
+from .booktabs import Column, booktabs
+from .cells import Cell, Entry, cell, error_columns, header, is_missing
 
 Format = Literal["table", "json", "csv", "markdown", "latex"]
-Entry = int | float | str | None
 
 # What a spreadsheet would run, or a reader take for a comment, after any quotes already added.
 FORMULA = r"'*(?:[=@\t\r]|[#%](?: |$)|[+-](?:$|.*[^0-9.eE+-]|.*[0-9.][+-]))"
@@ -42,14 +43,56 @@ def render(rows: Sequence[Mapping[str, Any]], format: Format, digits: int = 10) 
     if format == "csv":
         return _csv(names, entries)
 
-    body = [[_shown(entry, digits) for entry in row] for row in entries]
-    numeric = [all(isinstance(row.get(name), numbers.Number) for row in rows) for name in names]
-    layout = _Layout(names, body, numeric)
+    numeric = [all(_is_number(row.get(name)) for row in rows) for name in names]
     if format == "latex":
-        return _latex(layout)
+        return booktabs(_for_a_paper(names, entries, numeric, digits))
     if format == "markdown":
-        return _markdown(layout)
-    return _aligned(layout)
+        return _markdown(_for_a_paper(names, entries, numeric, digits))
+    body = [[_shown(entry, digits) for entry in row] for row in entries]
+    return _aligned(_Layout(names, body, numeric))
+
+
+def to_markdown(table: Any, digits: int = 10) -> str:
+    """A DataFrame, or a list of dicts, as the commands print it with ``--format markdown``.
+
+    Heads are symbols where they have one. A value and its error share a cell, and end at the
+    error's second digit, or at the value's last of `digits` if that comes first.
+
+    Examples
+    --------
+    >>> from netgrowth import models
+    >>> print(models.to_markdown([{"exponent": 2.2493, "exponent_error": 0.0134}]))
+    | γ |
+    |--:|
+    | 2.249 ± 0.013 |
+    """
+    return render(records(table), "markdown", whole_number("digits", digits, 1, MAX_DIGITS))
+
+
+def to_latex(table: Any, digits: int = 10) -> str:
+    r"""The same as `to_markdown`, in LaTeX for a document that loads booktabs.
+
+    It fits the page of a plain article: long text wraps, and what is left goes on in more tables.
+
+    Examples
+    --------
+    >>> from netgrowth import models, theory
+    >>> table = theory.table("additive(eta)", {"eta": [1, 2]})[["eta", "exponent"]]
+    >>> print(models.to_latex(table).splitlines()[2])
+    $\eta$ & $\gamma$ \\
+    """
+    return render(records(table), "latex", whole_number("digits", digits, 1, MAX_DIGITS))
+
+
+def records(table: Any) -> list[dict[str, Any]]:
+    """The rows of a DataFrame or of a list of dicts. An index that has a name is a column too."""
+    if hasattr(table, "to_dict"):
+        table = table.reset_index(drop=not any(table.index.names)).to_dict("records")
+    return [{str(name): value for name, value in row.items()} for row in table]
+
+
+def _is_number(value: object) -> bool:
+    return value is None or isinstance(value, numbers.Number)
 
 
 def _entry(value: Any) -> Entry:
@@ -59,12 +102,8 @@ def _entry(value: Any) -> Entry:
     return value if value is None or isinstance(value, int | float) else str(value)
 
 
-def _is_missing(entry: Entry) -> bool:
-    return entry is None or (isinstance(entry, float) and math.isnan(entry))
-
-
 def _shown(entry: Entry, digits: int) -> str:
-    if _is_missing(entry):
+    if is_missing(entry):
         return ""
     return f"{entry:.{digits}g}" if isinstance(entry, float) else str(entry)
 
@@ -72,7 +111,7 @@ def _shown(entry: Entry, digits: int) -> str:
 def _json(names: list[str], entries: list[list[Entry]]) -> str:
     def valid(entry: Entry) -> Entry:
         """JSON has neither NaN nor infinity."""
-        if _is_missing(entry):
+        if is_missing(entry):
             return None
         return str(entry) if entry in (math.inf, -math.inf) else entry
 
@@ -84,7 +123,7 @@ def _csv(names: list[str], entries: list[list[Entry]]) -> str:
     def safe(entry: Entry) -> Entry:
         if isinstance(entry, str):
             return inert(entry)
-        return "" if _is_missing(entry) else entry
+        return "" if is_missing(entry) else entry
 
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
@@ -92,33 +131,35 @@ def _csv(names: list[str], entries: list[list[Entry]]) -> str:
     return buffer.getvalue().rstrip("\n")
 
 
-def _latex(layout: _Layout) -> str:
-    def line(texts: list[str]) -> str:
-        return " & ".join(map(latex_text, texts)) + r" \\"
+def _for_a_paper(
+    names: list[str], entries: list[list[Entry]], numeric: list[bool], digits: int
+) -> list[Column]:
+    """The columns, with each one's errors in its own cells."""
+    by_name = {name: [row[index] for row in entries] for index, name in enumerate(names)}
+    errors = error_columns(
+        [name for name, is_number in zip(names, numeric, strict=True) if is_number]
+    )
+    columns = []
+    for name, is_number in zip(names, numeric, strict=True):
+        if name not in errors.values():
+            its_errors = by_name[errors[name]] if name in errors else [None] * len(entries)
+            pairs = zip(by_name[name], its_errors, strict=True)
+            cells = [cell(entry, digits, error) for entry, error in pairs]
+            columns.append(Column(header(name), cells, is_number))
+    return columns
 
-    columns = "".join("r" if numeric else "l" for numeric in layout.numeric)
-    lines = [
-        r"\begin{tabular}{" + columns + "}",
-        r"\hline",
-        line(layout.head),
-        r"\hline",
-        *map(line, layout.body),
-        r"\hline",
-        r"\end{tabular}",
-    ]
-    return "\n".join(lines)
 
-
-def _markdown(layout: _Layout) -> str:
+def _markdown(columns: list[Column]) -> str:
     def escaped(text: str) -> str:
         one_line = " ".join(text.split())
         return re.sub(_MARKDOWN_MARK, r"\\\g<0>", one_line)
 
-    def line(texts: list[str]) -> str:
-        return "| " + " | ".join(map(escaped, texts)) + " |"
+    def line(cells: Iterable[Cell]) -> str:
+        return "| " + " | ".join(escaped(cell.text) for cell in cells) + " |"
 
-    rule = "|" + "".join("--:|" if numeric else "---|" for numeric in layout.numeric)
-    return "\n".join([line(layout.head), rule, *map(line, layout.body)])
+    rule = "|" + "".join("--:|" if column.numeric else "---|" for column in columns)
+    rows = zip(*(column.cells for column in columns), strict=True)
+    return "\n".join([line(column.head for column in columns), rule, *map(line, rows)])
 
 
 def _aligned(layout: _Layout) -> str:

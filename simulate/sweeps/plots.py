@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ...models.output import COLOURS, MARKERS, new_axes, plain
+from ...models.output import COLOURS, MARKERS, axis_label, new_axes, plain
 from .summaries import require_columns, summarise
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def plot_curve(
             marker=MARKERS[(number + rounds) % len(MARKERS)],
             ms=4,
         )
-    axes.set(xlabel=plain(x), ylabel=plain(y))
+    axes.set(xlabel=axis_label(x), ylabel=axis_label(y))
     if by:
         axes.legend(title=plain(by), fontsize=8)
     return axes
@@ -91,7 +91,7 @@ def plot_heat_map(
     image = axes.imshow(means, origin="lower", aspect="auto", **style)
     _label_ticks(axes.xaxis, means.columns)
     _label_ticks(axes.yaxis, means.index)
-    axes.set(xlabel=plain(x), ylabel=plain(y))
+    axes.set(xlabel=axis_label(x), ylabel=axis_label(y))
     axes.figure.colorbar(image, ax=axes, label=plain(value))
     return axes
 

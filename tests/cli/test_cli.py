@@ -130,6 +130,6 @@ def test_solve_imports_nothing_heavy():
 def test_text_in_a_table_stays_text():
     rows = [{"name": r"=1+a_b&\x|", "value": -1.5}, {"name": "-2", "value": float("inf")}]
     assert render(rows, "csv").splitlines()[1:] == [r"'=1+a_b&\x|,-1.5", "-2,inf"]
-    assert r"=1+a\_b\&\textbackslash{}x\textbar{} & -1.5" in render(rows, "latex")
+    assert r"=1+a\_b\&\textbackslash{}x\textbar{} & $-1.5$" in render(rows, "latex")
     assert r"| =1+a_b\&\\x\| | -1.5 |" in render(rows, "markdown")
     assert json.loads(render(rows, "json"))[1]["value"] == "inf"

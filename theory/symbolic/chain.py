@@ -140,7 +140,8 @@ class Chain:
             f"A is the rate of a node of degree {self.k}. N counts the nodes of one fitness class "
             "at that degree, per unit of the class's probability, after t steps, and M is the "
             "total rate. Nodes enter a degree from the one below, leave it, or arrive, which is "
-            f"the Kronecker δ.{self._of_start()}",
+            f"the Kronecker δ.{self._of_start()} Any other symbol in the rate is a fitness of the "
+            "class, or a constant of the model.",
             (equals(sympy.Function("A")(self.k), self.rate), self.rate_equation),
         )
         yield Step(

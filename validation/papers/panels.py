@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from ... import simulate, theory
 from ...models import Additive, Directed, Multiplicative, Ranking
-from ...models.output import COLOURS
+from ...models.output import CCDF, COLOURS
 from ...simulate import run_all, share_at_least
 from .runs import LABELS, Runs
 
@@ -76,7 +76,7 @@ def heat_maps(runs: Runs, links: int, measures: Sequence[str], rankers: Sequence
 
 
 def _label_map(ax: Axes, title: str) -> None:
-    ax.set(title=title, xlabel="α", ylabel="β")
+    ax.set(title=title, xlabel=r"$\alpha$", ylabel=r"$\beta$")
 
 
 def curves(
@@ -94,7 +94,7 @@ def curves(
     for measure, row in zip(measures, axes, strict=True):
         for beta, ax in zip(betas, row, strict=True):
             simulate.plot_curve(labelled[labelled.beta == beta], "alpha", measure, "ranker", ax)
-            ax.set(title=f"β = {beta}", xlabel="α", ylabel=LABELS[measure])
+            ax.set(title=f"β = {beta}", xlabel=r"$\alpha$", ylabel=LABELS[measure])
             ax.set_yscale("log" if measure == "effective_nodes" else "linear")
     _one_legend(figure, axes)
     return data, figure
@@ -141,7 +141,7 @@ def indegree_laws(runs: Runs, betas: Sequence[float]) -> Drawn:
         tables.append(table)
         ax.loglog(table.k, table.simulated, "o", ms=4, mfc="none", color=COLOURS[0])
         ax.loglog(table.k, table.theory, color=COLOURS[1])
-        ax.set(title=f"β = {beta}", xlabel="indegree k", ylabel="P(K ≥ k)", ylim=(3e-5, 1.5))
+        ax.set(title=f"β = {beta}", xlabel="indegree $k$", ylabel=CCDF, ylim=(3e-5, 1.5))
         ax.legend(["simulated", "finite-n theory"])
     return pd.concat(tables), figure
 
@@ -173,7 +173,7 @@ def moment_curve(_: Runs) -> Drawn:
     ax = figure.subplots()
     ax.semilogx(data.a, data.reduced_moment, color=COLOURS[0])
     ax.xaxis.set_major_formatter(ticker.FormatStrFormatter("%g"))
-    ax.set(xlabel="a, in the density a·ζ^(a−1)", ylabel="reduced moment m")
+    ax.set(xlabel=r"$a$, in the density $a\zeta^{a-1}$", ylabel="reduced moment $m$")
     return data, figure
 
 
