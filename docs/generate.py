@@ -5,10 +5,12 @@
     python docs/generate.py all        everything
 
 A block lies between <!-- generated: NAME --> and <!-- end -->. A measurement is the output of
-benchmarks/NAME.py. The names `pictures` and `papers` write files.
+benchmarks/NAME.py. The names `pictures`, `gallery` and `papers` write files.
 """
 
+import contextlib
 import csv
+import doctest
 import inspect
 import itertools
 import re
@@ -120,6 +122,15 @@ def pictures():
     audit.plot().figure.savefig(DOCS / "figures" / "audit.png", dpi=150)
 
 
+def gallery():
+    """The gallery's own code makes its figures."""
+    source = "\n".join(
+        re.findall(r"```pycon\n(.*?)```", (DOCS / "gallery.md").read_text("utf-8"), re.S)
+    )
+    with contextlib.chdir(DOCS / "figures"):
+        exec(doctest.script_from_examples(source), {})
+
+
 def papers():
     """The main-text figures, the small tables and the scorecard. Networks stay in results/."""
     kept = ["ergun-1", "ergun-examples", *(f"zhang-{i}" for i in range(1, 6))]
@@ -129,7 +140,7 @@ def papers():
         shutil.copy(path, DOCS / "results")
 
 
-FILES = {"pictures": pictures, "papers": papers}
+FILES = {"pictures": pictures, "gallery": gallery, "papers": papers}
 QUICK = {
     "commands": commands,
     "scorecard": scorecard,

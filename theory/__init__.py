@@ -3,7 +3,7 @@
 The files here say what a result is, and the folders work results out: `linear` for the rate
 ζr + η, `kernel` for any other kernel, `ageing` and `ranking`. They share `population`, which takes
 means over the nodes' fitnesses, and `symbolic`. `registry` says which of them serves each model.
-`clock` gives the degree law from the time that has passed for each node.
+`clock` gives the degree law from the time that has passed for each node, and `finite` at n nodes.
 """
 
 from ..models import AccuracyError
@@ -12,6 +12,7 @@ from .any_model import AnyDerivation, AnySolution
 from .degrees import DegreeLaw
 from .derivation import Derivation, Step
 from .errors import NoLimit, NoStationaryLaw, NoTheory
+from .finite import FiniteSolution
 from .kernel import KernelDerivation, KernelSolution
 from .linear import (
     OFFSET,
@@ -56,6 +57,7 @@ __all__ = [
     "Derivation",
     "DirectedDerivation",
     "DirectedSolution",
+    "FiniteSolution",
     "FitnessDerivation",
     "FitnessSolution",
     "KernelDerivation",

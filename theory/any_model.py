@@ -36,6 +36,7 @@ class AnySolution(Solution):
     never_linked: float
     mean_indegree: Callable[..., np.ndarray]
     active_nodes: float
+    largest_degree: Any
     nu: float
     memory: float
 

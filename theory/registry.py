@@ -1,10 +1,12 @@
 """Which solution and which derivation each model has."""
 
-from functools import singledispatch
+from functools import partial, singledispatch
 
 from ..models import Additive, Bollobas, Directed, Model, Multiplicative, Preferential, Ranking
 from .ageing import AgeingDerivation, AgeingSolution
 from .derivation import Derivation
+from .errors import no_theory
+from .finite import FiniteSolution
 from .kernel import KernelDerivation, KernelSolution
 from .linear import (
     BollobasSolution,
@@ -12,6 +14,7 @@ from .linear import (
     DirectedSolution,
     FitnessDerivation,
     FitnessSolution,
+    LinearSolution,
     TwoSidedDerivation,
     TwoSidedSolution,
     has_linear_kernel,
@@ -50,6 +53,16 @@ def derivation_of(model: Model) -> Derivation:
     return TwoSidedDerivation(model)
 
 
+def solution_at(model: Model, n: int) -> Solution:
+    """A model's solution for n nodes. Without a theory of its own, that is from its rates."""
+    if isinstance(model, Additive | Multiplicative | Directed | Bollobas | Preferential):
+        return FiniteSolution(model, n, partial(solution_of, model, None, None))
+    solution = solution_of(model, n, None)
+    if solution.n != n:
+        raise no_theory(f"{model.word} at a finite size")
+    return solution
+
+
 def _solve_preferential(model: Preferential, n: int | None, digits: int | None) -> Solution:
     if not model.ageing and has_linear_kernel(model):
         return FitnessSolution(model, n, digits)
@@ -71,6 +84,8 @@ def _solve_ranking(model: Ranking, n: int | None, digits: int | None) -> Solutio
         raise ValueError("The ranking model is solved only in floating point. Leave out digits.")
     return RemovalSolution(model, n) if model.removal else RankingSolution(model, n)
 
+
+LinearSolution.at_size = staticmethod(solution_at)  # it comes later, as it builds on the sides
 
 solution_of.register(Additive, FitnessSolution)
 solution_of.register(Multiplicative, FitnessSolution)

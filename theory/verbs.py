@@ -18,6 +18,7 @@ from ..models import (
 from .ageing import AgeingDerivation, AgeingSolution
 from .any_model import AnyDerivation, AnySolution
 from .derivation import Derivation
+from .finite import FiniteSolution
 from .kernel import KernelDerivation, KernelSolution
 from .linear import (
     BollobasSolution,
@@ -28,22 +29,26 @@ from .linear import (
     TwoSidedDerivation,
 )
 from .ranking import RankingDerivation, RankingSolution, RemovalSolution
-from .registry import derivation_of, solution_of
+from .registry import derivation_of, solution_at, solution_of
 from .solution import Solution
 
 
 @overload
 def solve(
-    model: Additive | Multiplicative, n: int | None = None, digits: int | None = None
+    model: Additive | Multiplicative, n: None = None, digits: int | None = None
 ) -> FitnessSolution: ...
 @overload
-def solve(model: Directed, n: int | None = None, digits: int | None = None) -> DirectedSolution: ...
+def solve(model: Directed, n: None = None, digits: int | None = None) -> DirectedSolution: ...
 @overload
-def solve(model: Bollobas, n: int | None = None, digits: int | None = None) -> BollobasSolution: ...
+def solve(model: Bollobas, n: None = None, digits: int | None = None) -> BollobasSolution: ...
 @overload
 def solve(
-    model: Preferential, n: int | None = None, digits: int | None = None
+    model: Preferential, n: None = None, digits: int | None = None
 ) -> FitnessSolution | KernelSolution | AgeingSolution: ...
+@overload
+def solve(
+    model: Additive | Multiplicative | Directed | Bollobas | Preferential, n: int
+) -> FiniteSolution: ...
 @overload
 def solve(
     model: Ranking, n: int | None = None, digits: int | None = None
@@ -62,8 +67,7 @@ def solve(model: Model | str, n: int | None = None, digits: int | None = None) -
     ----------
     model : Model or str
     n : int, optional
-        The number of nodes, for the ranking model. The others have a theory only for the limit of
-        a large network, and refuse it.
+        The number of nodes. Without it, the solution is the limit of a large network.
     digits : int, optional
         Give the scalar results of a linear model to this many digits, up to 500, as SymPy Floats
         computed by mpmath.
@@ -77,7 +81,8 @@ def solve(model: Model | str, n: int | None = None, digits: int | None = None) -
         - `FitnessSolution` for `Additive`, `Multiplicative` and a kernel written as ``a*k + b``;
         - `KernelSolution` for any other kernel, and `AgeingSolution` for any with ageing;
         - `DirectedSolution` for `Directed`, and `BollobasSolution` for `Bollobas`;
-        - `RankingSolution` for `Ranking`, or `RemovalSolution` if it removes nodes.
+        - `RankingSolution` for `Ranking`, or `RemovalSolution` if it removes nodes;
+        - `FiniteSolution` for any other model with `n`.
 
     Raises
     ------
@@ -101,13 +106,11 @@ def solve(model: Model | str, n: int | None = None, digits: int | None = None) -
         n = whole_number("n", n, 2, MAX_NODES)
     if digits is not None:
         digits = whole_number("digits", digits, 1, MAX_DIGITS)
-    solution = solution_of(model, n, digits)
-    if solution.n != n:
-        raise ValueError(
-            f"{model.word} has a theory only for the limit of a large network, not at n = {n:,}. "
-            "Leave out n, or use sweep to simulate that size."
-        )
-    return solution
+    if n is None:
+        return solution_of(model, None, digits)
+    if digits is not None:
+        raise ValueError("The theory at a finite size is only in floats. Leave out digits, or n.")
+    return solution_at(model, n)
 
 
 @overload

@@ -30,7 +30,7 @@ def solve(
     Parameters
     ----------
     n
-        The number of nodes, for a model that has a finite-size theory.
+        The number of nodes. Without it, the solution is the limit of a large network.
     digits
         Significant digits, up to 500.
     """

@@ -11,6 +11,13 @@ kernel      the rate ζA(k)
 
 from .kernel import kernel_ccdf, kernel_mean
 from .linear import linear_ccdf, negative_binomial_ccdf
-from .thinning import cell_width
+from .thinning import cell_width, thinned
 
-__all__ = ["cell_width", "kernel_ccdf", "kernel_mean", "linear_ccdf", "negative_binomial_ccdf"]
+__all__ = [
+    "cell_width",
+    "kernel_ccdf",
+    "kernel_mean",
+    "linear_ccdf",
+    "negative_binomial_ccdf",
+    "thinned",
+]

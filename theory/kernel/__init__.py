@@ -2,7 +2,14 @@
 
 from .derivation import KernelDerivation
 from .growth import growth_of, leading_power
-from .moment import KernelEquation
+from .moment import KernelEquation, arrival_degrees
 from .solution import KernelSolution
 
-__all__ = ["KernelDerivation", "KernelEquation", "KernelSolution", "growth_of", "leading_power"]
+__all__ = [
+    "KernelDerivation",
+    "KernelEquation",
+    "KernelSolution",
+    "arrival_degrees",
+    "growth_of",
+    "leading_power",
+]

@@ -2,14 +2,15 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...models import AccuracyError
+from ...models import MAX_NODES, AccuracyError
 from ...models.laws import Fixed
 from ...models.text import to_float
 from ..degrees import DegreeLaw
@@ -25,6 +26,7 @@ from .tail import tail_of
 _DEGREES_AT_ONCE = 100
 _DEGREES_AT_ONCE_FOR_MANY = 4
 _MANY_VALUES = 1000  # of an observed law
+_SAME_MEAN = 0.01  # a relative difference that is within the error of the theory at a finite size
 
 
 class LinearLaw(DegreeLaw):
@@ -40,6 +42,8 @@ class LinearLaw(DegreeLaw):
     10.0
     """
 
+    at_size: Callable[[int], Any] | None = None  # the same law at n nodes, which `finite` makes
+
     def __init__(self, side: Side, root: Root) -> None:
         self.side = side
         self.root = root
@@ -51,14 +55,26 @@ class LinearLaw(DegreeLaw):
     def tail(self) -> Tail[float]:
         """The exponent, logarithmic correction and constant at large k."""
 
-    @abstractmethod
     def mean_by_age(self, n: float, arrival: ArrayLike) -> np.ndarray:
         r"""The mean degree, among n nodes, of the node that arrived `arrival`-th (from 1).
 
+        Well after the start it is the large-network form
+
         .. math:: \bar r = E[(\eta/\zeta)((n/i)^{\zeta/\mu} - 1)]
 
-        This is the large-network form, so it holds for arrivals well after the start.
+        Where the theory at that size differs by over 1%, it is that theory's instead. The law of
+        one class of nodes has only the form.
         """
+        large = self.mean_in_the_limit(n, arrival)
+        if self.at_size is None or n > MAX_NODES:
+            return large
+        size = round(n)
+        finite = self.at_size(size).mean_by_age(size, np.minimum(arrival, size))
+        return np.where(abs(large - finite) <= _SAME_MEAN * finite, large, finite)[()]
+
+    @abstractmethod
+    def mean_in_the_limit(self, n: float, arrival: ArrayLike) -> np.ndarray:
+        """The large-network form of `mean_by_age`."""
 
 
 class CohortLaw(LinearLaw):
@@ -107,7 +123,7 @@ class CohortLaw(LinearLaw):
     def _tail(self) -> Tail[float]:
         return tail_of(self.side, self._cells, self.mu)
 
-    def mean_by_age(self, n: float, arrival: ArrayLike) -> np.ndarray:
+    def mean_in_the_limit(self, n: float, arrival: ArrayLike) -> np.ndarray:
         arrival = np.asarray(arrival, float)
         if not np.all((arrival >= 1) & (arrival <= n)):
             raise ValueError(f"arrival must lie between 1 and n = {n:g}.")
@@ -178,9 +194,9 @@ class MixedLaw(LinearLaw):
             )
         return replace(shape, constant=constant)
 
-    def mean_by_age(self, n: float, arrival: ArrayLike) -> np.ndarray:
+    def mean_in_the_limit(self, n: float, arrival: ArrayLike) -> np.ndarray:
         means = [
-            weight * (offset + received.mean_by_age(n, arrival))
+            weight * (offset + received.mean_in_the_limit(n, arrival))
             for weight, offset, received in self._components
         ]
         return sum(means[1:], start=means[0])

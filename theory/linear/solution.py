@@ -1,9 +1,10 @@
 """The solutions of the models whose rates are linear in the degree."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, Generic, Self, TypeVar
+from functools import partial
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,6 +37,7 @@ class LinearSolution(Solution, Generic[Numbers, Phases, Tails]):
 
     scalars = ("reduced_moment", "exponent", "phase", "condensate")
     _whole: Model | None = None  # the full model, where this is the solution for one class
+    at_size: ClassVar[Callable[[Model, int], Solution]]  # the registry sets it
 
     def __init__(self, model: Model, n: int | None = None, digits: int | None = None) -> None:
         """Solve the limit of a large network. `n` is taken for `solution_of`, and not used."""
@@ -107,7 +109,7 @@ class LinearSolution(Solution, Generic[Numbers, Phases, Tails]):
             raise NoTheory("A node that arrives with no links is left out of the theory.")
         its_class = self.given(**{name: node[name] for name in self.model.laws})
         # Only t/arrival matters, so one size with many arrivals stands for the many sizes.
-        return its_class._sides[0].law.mean_by_age(t[-1], t[-1] * arrival / t)
+        return its_class._sides[0].law.mean_in_the_limit(t[-1], t[-1] * arrival / t)
 
     def given(self, **fitness: Any) -> Self:
         """The same network's solution for one class of nodes, such as ``given(zeta=0.5)``."""
@@ -128,6 +130,12 @@ class LinearSolution(Solution, Generic[Numbers, Phases, Tails]):
         chosen._whole = self._whole or self.model
         return chosen
 
+    def _sized(self, law: LinearLaw, name: str) -> LinearLaw:
+        """The law, with a way to its own form at a finite size if it is a built-in model's."""
+        if self._whole is None and type(self.model).__module__.startswith("netgrowth."):
+            law.at_size = partial(_law_at_size, self.model, name)
+        return law
+
     def _check_class(self, fitness: Mapping[str, Any]) -> None:
         """Refuse fitnesses that do not pick out a class of this model's nodes."""
         names = set(self.model.laws)
@@ -141,6 +149,10 @@ class LinearSolution(Solution, Generic[Numbers, Phases, Tails]):
             second = solved.side.second_name
             if second in fitness and first not in fitness and solved.side.dependent:
                 raise ValueError(f"{second} depends on {first}, so give {first} as well.")
+
+
+def _law_at_size(model: Model, name: str, n: int) -> DegreeLaw:
+    return getattr(LinearSolution.at_size(model, n), name)
 
 
 class FitnessSolution(LinearSolution[float, Phase, Tail[float]]):
@@ -157,12 +169,12 @@ class FitnessSolution(LinearSolution[float, Phase, Tail[float]]):
     @property
     def degree(self) -> LinearLaw:
         """The law of the degree, k = r + ℓ."""
-        return self._sides[0].law
+        return self._sized(self._sides[0].law, "degree")
 
     @property
     def indegree(self) -> LinearLaw:
         """The law of the links r that a node has received."""
-        return self._sides[0].received_law
+        return self._sized(self._sides[0].received_law, "indegree")
 
     @property
     def laws(self) -> dict[str, DegreeLaw]:
@@ -182,12 +194,12 @@ class TwoSidedSolution(LinearSolution[Pair[float], Pair[Phase], Pair[Tail[float]
     @property
     def indegree(self) -> LinearLaw:
         """The law of the links to a node."""
-        return self._sides[0].law
+        return self._sized(self._sides[0].law, "indegree")
 
     @property
     def outdegree(self) -> LinearLaw:
         """The law of the links from a node."""
-        return self._sides[1].law
+        return self._sized(self._sides[1].law, "outdegree")
 
     @property
     def laws(self) -> dict[str, DegreeLaw]:

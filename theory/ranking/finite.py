@@ -7,16 +7,13 @@ far less error than the approximation itself.
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..degrees import DegreeLaw
+from ..finite import BinnedLaw, Group, arrivals, climb, sums_from, time_steps
 from ..population import ScaledLaw
 from .repeats import boosts
-
-Group = tuple[int, int]  # the first and last of some arrivals, counting from 1
 
 _EXACT_DEGREES = 64
 _BIN_WIDTH = 0.03  # in ln k
@@ -30,7 +27,6 @@ _TIME_STEP = 1 / 120
 _LEAST_SPAN = 1e-6  # of places, for a bin that is empty
 _LINKS_TOLERANCE = 1e-4
 _NUDGE = 1.001  # the factor on x over which a slope is taken
-_LEAST_COUNT = 1e-100  # subnormal numbers are slow
 
 
 def _bins(n: int) -> np.ndarray:
@@ -46,7 +42,7 @@ def _grades(quality: ScaledLaw, n: int) -> tuple[np.ndarray, np.ndarray]:
     order = np.argsort(q)
     weights = weights[order]
     q = q[order]
-    common = _sums_from(weights) >= _RARE_NODES / n
+    common = sums_from(weights) >= _RARE_NODES / n
     level = np.log(np.minimum(q, q[common].max()) + _LOW_QUALITY)
     width = max(_LEAST_GRADE_WIDTH, np.ptp(level) / _MOST_GRADES)
     grade = ((level - level[0]) / width).astype(int)
@@ -69,33 +65,14 @@ def _bands(alpha: float, n: int) -> tuple[np.ndarray, np.ndarray]:
     return edges, np.where(np.diff(edges) == 1, last_places**-alpha, integrals)
 
 
-def _sums_from(values: np.ndarray) -> np.ndarray:
-    """The sum of each value and all those after it."""
-    return np.flip(np.flip(values).cumsum())
-
-
-def _arrivals(groups: Sequence[Group], start: int, stop: int) -> np.ndarray:
-    """How many of each group arrive as the network grows from `start` to `stop` nodes."""
-    return np.array([max(min(stop, last) - max(start, first - 1), 0) for first, last in groups])
-
-
-def _climb_implicitly(counts: np.ndarray, rates: np.ndarray) -> np.ndarray:
-    """The counts after a move up at these rates, which apply to the counts after it."""
-    from scipy.linalg.lapack import dtbtrs
-
-    diagonals = np.asfortranarray([1 + rates.ravel(), -rates.ravel()])
-    by_group = counts.reshape(len(counts), -1).T
-    solved = dtbtrs(diagonals, by_group, uplo="L")[0]
-    return solved.T.reshape(counts.shape)
-
-
-class FiniteLaw(DegreeLaw):
+class FiniteLaw(BinnedLaw):
     """The indegree among n nodes. `ranked` says whether a node's place follows its indegree."""
 
     def __init__(
         self, quality: ScaledLaw, n: int, links: int, alpha: float, beta: float, ranked: bool
     ) -> None:
         self.n = n
+        self.most = n
         self.links = links
         self._quality = quality
         self._alpha = alpha
@@ -127,7 +104,7 @@ class FiniteLaw(DegreeLaw):
         by_place = self._place_chances(t) * self._boosts
         by_quality = (1 - self._beta) * self._grade_qualities / t
         if self._ranked:
-            places_above = _sums_from(by_bin) - by_bin
+            places_above = sums_from(by_bin) - by_bin
             spans = np.maximum(by_bin, _LEAST_SPAN)
         else:
             places_above = np.zeros(len(by_bin))
@@ -158,45 +135,24 @@ class FiniteLaw(DegreeLaw):
         groups = [(1, self.n), *groups]
         widths = np.append(np.diff(self._degrees), np.inf)
         ring = int(self.links)
-        t = ring + 1
         counts = np.zeros((len(groups), len(self._grade_qualities), len(widths)))
-        counts[:, :, 2] = _arrivals(groups, 0, ring)[:, None]  # with the first step's links
-        counts[:, :, 0] = _arrivals(groups, ring, t)[:, None]
+        counts[:, :, 2] = arrivals(groups, 0, ring)[:, None]  # with the first step's links
+        counts[:, :, 0] = arrivals(groups, ring, ring + 1)[:, None]
 
         draws = float(self.links)
         change = np.zeros_like(counts[0])
-        while t < self.n:
-            step = min(max(int(t * _TIME_STEP), 1), self.n - t)
+        for t, step in time_steps(ring + 1, self.n, _TIME_STEP):
             lag = (step - 1) / 2  # chances are taken at the middle of the step
-            midway = np.maximum(counts[0] + lag * change, 0)
-            chances, draws = self._chances(midway, t + lag, draws)
-            rates = step * chances / widths
-            implicit = np.maximum(rates * lag / step, rates - 1)  # the second keeps counts positive
-
-            before = counts[0].copy()
-            moved = counts * (rates - implicit)
-            counts -= moved
-            counts[:, :, 1:] += moved[:, :, :-1]
-            counts[:, :, 0] += _arrivals(groups, t, t + step)[:, None]
-            if step > 1:
-                counts = _climb_implicitly(counts, implicit)
-            counts[counts < _LEAST_COUNT] = 0
+            before = counts[0]
+            chances, draws = self._chances(np.maximum(before + lag * change, 0), t + lag, draws)
+            counts = climb(counts, chances / widths, step, arrivals(groups, t, t + step))
             change = (counts[0] - before) / step
-            t += step
         return counts
 
-    @cached_property
-    def _log_ccdf(self) -> np.ndarray:
+    def _knots(self) -> tuple[np.ndarray, np.ndarray]:
         (everyone,) = self._evolve([])
-        at_least = _sums_from(self._grade_weights @ everyone)
-        return np.log(np.maximum(at_least / at_least[0], 1e-320))
-
-    def _ccdf(self, k: np.ndarray) -> np.ndarray:
-        logs = np.interp(np.log1p(k), np.log1p(self._degrees), self._log_ccdf)
-        return np.where(k <= self.n, np.exp(logs), 0.0)
-
-    def _values(self, k: np.ndarray, cumulative: bool) -> np.ndarray:
-        return self._ccdf(k) if cumulative else self._ccdf(k) - self._ccdf(k + 1)
+        at_least = sums_from(self._grade_weights @ everyone)
+        return self._degrees, at_least / at_least[0]
 
     def means(self, groups: Sequence[Group], quality: ArrayLike) -> np.ndarray:
         """The mean indegree of each group of arrivals at each quality."""

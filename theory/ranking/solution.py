@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 from ...models import Ranking, whole_number
 from ..degrees import DegreeLaw
 from ..errors import NoLimit, no_theory
+from ..finite import Group
 from ..population import ScaledLaw, heavier, power_tail
 from ..solution import LARGEST_NETWORK, Solution
-from .finite import FiniteLaw, Group
+from .finite import FiniteLaw
 from .formulas import active_nodes, mean_indegree
 from .limit import IndegreeLaw, UniformLaw
 from .removal import ActiveAgeLaw, ring_size

@@ -1,0 +1,20 @@
+"""A network of n nodes: the expected counts of its nodes, evolved in time.
+
+bins        counts by binned degree, and one step of their climb. The ranking model shares it.
+grades      a few kinds of node that stand for a model's laws
+evolution   the chances under attachment by rates
+solution    the laws that follow, and when they cannot be trusted
+"""
+
+from .bins import BinnedLaw, Group, arrivals, climb, sums_from, time_steps
+from .solution import FiniteSolution
+
+__all__ = [
+    "BinnedLaw",
+    "FiniteSolution",
+    "Group",
+    "arrivals",
+    "climb",
+    "sums_from",
+    "time_steps",
+]
