@@ -34,6 +34,13 @@ MODELS = [
     "preferential(k**1.2, links=4)",
     "preferential(k**1.5)",
     "preferential(k**2/(1 + k**2/10000))",
+    "preferential(k, ageing=(1 + age)**-0.5)",
+    "preferential(k, ageing=1 + age)",
+    "preferential(k, ageing=1/(1 + age))",
+    "preferential(k, ageing=exp(-age/300))",
+    "preferential(k, uniform(0, 1), (1 + age)**-0.6)",
+    "preferential(k, exponential(1), exp(-age/1000))",
+    "preferential(sqrt(k), lognormal(0, 0.5), exp(-age/3000), links=2)",
 ]
 SIZES = 2000, 50_000
 NODES = 10**7  # in all the networks of one cell

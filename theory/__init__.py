@@ -7,7 +7,7 @@ means over the nodes' fitnesses, and `symbolic`. `registry` says which of them s
 """
 
 from ..models import AccuracyError
-from .ageing import AgeingDerivation, AgeingSolution
+from .ageing import AgeingDerivation, AgeingSolution, FiniteAgeingSolution
 from .any_model import AnyDerivation, AnySolution
 from .degrees import DegreeLaw
 from .derivation import Derivation, Step
@@ -57,6 +57,7 @@ __all__ = [
     "Derivation",
     "DirectedDerivation",
     "DirectedSolution",
+    "FiniteAgeingSolution",
     "FiniteSolution",
     "FitnessDerivation",
     "FitnessSolution",

@@ -3,7 +3,7 @@
 from functools import partial, singledispatch
 
 from ..models import Additive, Bollobas, Directed, Model, Multiplicative, Preferential, Ranking
-from .ageing import AgeingDerivation, AgeingSolution
+from .ageing import AgeingDerivation, AgeingSolution, FiniteAgeingSolution
 from .derivation import Derivation
 from .errors import no_theory
 from .finite import FiniteSolution
@@ -55,8 +55,11 @@ def derivation_of(model: Model) -> Derivation:
 
 def solution_at(model: Model, n: int) -> Solution:
     """A model's solution for n nodes. Without a theory of its own, that is from its rates."""
+    limit = partial(solution_of, model, None, None)
+    if isinstance(model, Preferential) and model.ageing:
+        return FiniteAgeingSolution(model, n, limit)
     if isinstance(model, Additive | Multiplicative | Directed | Bollobas | Preferential):
-        return FiniteSolution(model, n, partial(solution_of, model, None, None))
+        return FiniteSolution(model, n, limit)
     solution = solution_of(model, n, None)
     if solution.n != n:
         raise no_theory(f"{model.word} at a finite size")

@@ -15,7 +15,7 @@ from ..models import (
     as_model,
     whole_number,
 )
-from .ageing import AgeingDerivation, AgeingSolution
+from .ageing import AgeingDerivation, AgeingSolution, FiniteAgeingSolution
 from .any_model import AnyDerivation, AnySolution
 from .derivation import Derivation
 from .finite import FiniteSolution
@@ -46,9 +46,9 @@ def solve(
     model: Preferential, n: None = None, digits: int | None = None
 ) -> FitnessSolution | KernelSolution | AgeingSolution: ...
 @overload
-def solve(
-    model: Additive | Multiplicative | Directed | Bollobas | Preferential, n: int
-) -> FiniteSolution: ...
+def solve(model: Additive | Multiplicative | Directed | Bollobas, n: int) -> FiniteSolution: ...
+@overload
+def solve(model: Preferential, n: int) -> FiniteSolution | FiniteAgeingSolution: ...
 @overload
 def solve(
     model: Ranking, n: int | None = None, digits: int | None = None
@@ -82,7 +82,7 @@ def solve(model: Model | str, n: int | None = None, digits: int | None = None) -
         - `KernelSolution` for any other kernel, and `AgeingSolution` for any with ageing;
         - `DirectedSolution` for `Directed`, and `BollobasSolution` for `Bollobas`;
         - `RankingSolution` for `Ranking`, or `RemovalSolution` if it removes nodes;
-        - `FiniteSolution` for any other model with `n`.
+        - `FiniteSolution` for any other model with `n`, or `FiniteAgeingSolution` under ageing.
 
     Raises
     ------

@@ -67,7 +67,7 @@ def test_no_verb_ignores_a_field(text, verb):
     ("call", "reason"),
     [
         (lambda: theory.solve("additive(eta=1)", n=100, digits=20), "only in floats"),
-        (lambda: theory.table("preferential(k, 1, a + age)", {"a": [1]}, n=100), "finite size"),
+        (lambda: theory.table("preferential(k**a, 1, 1 + age)", {"a": [2]}, n=100), "no theory"),
         (lambda: theory.critical_value("preferential(k, beta(1, b), 1/(1 + age))", "b"), "ageing"),
         (lambda: theory.critical_value("preferential(sqrt(k), beta(1, b))", "b"), r"a\*k \+ b"),
         (lambda: theory.derive("ranking(1, 0.7, ranker=random)").distribution, "bursts"),

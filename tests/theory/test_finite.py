@@ -40,6 +40,8 @@ def test_one_link_with_a_certain_total_rate_is_exact(time_step, error, monkeypat
         "bollobas(0.3, 0.4, 1, 0.5)",
         "preferential(k**1.1)",
         "preferential(1/k, pareto(3), links=2)",
+        "preferential(k, ageing=1 + age)",
+        "preferential(sqrt(k), ageing=(1 + age)**-0.5, links=2)",
     ],
 )
 def test_it_is_within_three_percent_of_simulation(model):
@@ -54,7 +56,7 @@ def test_it_is_within_three_percent_of_simulation(model):
         assert law.ccdf(k[common]) == pytest.approx(simulated[common], rel=0.03)
         assert law.mean == pytest.approx(degrees.mean(), rel=0.01)
         assert law.largest == pytest.approx(degrees.max(axis=1).mean(), rel=0.25)
-        assert law.pmf(np.arange(4 * n)).sum() == pytest.approx(1, abs=1e-6)
+        assert law.pmf(np.arange(20)).sum() + law.ccdf(20) == pytest.approx(1, abs=1e-6)
 
 
 def test_prices_first_movers():
@@ -73,6 +75,8 @@ def test_prices_first_movers():
         "multiplicative(beta(1, 3))",
         "multiplicative({0.2: 0.9, 1: 0.1}, links=2)",
         "preferential(k**2)",
+        "preferential(k, ageing=exp(-age/10))",
+        "preferential(k, exponential(1), exp(-age/1000))",
     ],
 )
 def test_a_mean_that_hangs_on_a_few_hubs_is_refused(model):

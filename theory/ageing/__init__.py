@@ -8,9 +8,11 @@ births      what a node receives in a given time
 law         the degree law
 solution    the implicit equation, and all that follows
 derivation  the same in symbols
+finite      the clocks and the law at n nodes
 """
 
 from .derivation import AgeingDerivation
+from .finite import FiniteAgeingSolution
 from .solution import AgeingSolution
 
-__all__ = ["AgeingDerivation", "AgeingSolution"]
+__all__ = ["AgeingDerivation", "AgeingSolution", "FiniteAgeingSolution"]

@@ -2,14 +2,17 @@
 
 import math
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+import sympy
 
-from ...models import AccuracyError
+from ...models import AccuracyError, Preferential
 from ..clock import kernel_ccdf, kernel_mean, negative_binomial_ccdf
-from ..errors import no_theory
+from ..errors import NoLimit, no_theory
 from ..kernel import KernelEquation
+from ..linear import has_linear_kernel
 
 _MOST_STARTS = 60  # values of ℓ under a kernel that is not linear, each of which needs a table
 # The mean is tabulated over these logarithms of s·A, for A on arrival.
@@ -110,3 +113,19 @@ class KernelBirths(Births):
             kernel = self._table.kernel(np.arange(max(degrees.max(), start) + 1.0))
             total += chance * kernel_ccdf(degrees, np.full(len(time), start), kernel, time, weights)
         return total * math.fsum(weights)
+
+
+def equation_of(model: Preferential) -> KernelEquation:
+    """The model's kernel and laws, as they are read without ageing."""
+    try:
+        return KernelEquation(model)
+    except NoLimit:  # ageing may tame what has no limit without it
+        raise no_theory(f"ageing with kernel={model.kernel} and this fitness") from None
+
+
+def births_of(model: Preferential, equation: KernelEquation) -> Births:
+    """In closed form if the kernel is linear."""
+    if not has_linear_kernel(replace(model, ageing=None)):
+        return KernelBirths(equation)
+    slope, intercept = sympy.Poly(model.kernel.function).all_coeffs()
+    return LinearBirths(equation.starts, equation.chances, float(slope), float(intercept / slope))

@@ -1,24 +1,20 @@
 """The solution of `Preferential` under ageing."""
 
 import math
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-import sympy
 
 from ...models import Preferential
 from ...models.laws import law
 from ...models.numerics import log_sum
 from ..clock import cell_width
 from ..degrees import DegreeLaw
-from ..errors import NoLimit, NoTheory, no_theory
-from ..kernel import KernelEquation
-from ..linear import has_linear_kernel
+from ..errors import NoTheory, no_theory
 from ..population import LawSample, exponential_rate, heavier, log_mean, power_tail
 from ..solution import Solution
 from ..values import Phase
-from .births import Births, KernelBirths, LinearBirths
+from .births import births_of, equation_of
 from .fading import clocks_of, fading_power, memory
 from .law import AgeingLaw
 
@@ -68,11 +64,8 @@ class AgeingSolution(Solution):
         self.model = model
         self.nu = fading_power(model.ageing)
         self.memory = memory(model.ageing) if self.nu > 1 else math.inf
-        try:
-            self._equation = KernelEquation(model)
-        except NoLimit:  # ageing may tame what has no limit without it
-            raise no_theory(f"ageing with kernel={model.kernel} and this fitness") from None
-        self._births = self._births_of(model)
+        self._equation = equation_of(model)
+        self._births = births_of(model, self._equation)
         self._clocks = clocks_of(self.nu, cell_width(self._equation.starts[-1] / 4))
         self._least_mu = self._floor()
         self._mu = self._root()
@@ -136,15 +129,6 @@ class AgeingSolution(Solution):
                 f"ageing={self.model.ageing} remembers only about {self.memory:.2g} nodes, so the "
                 "total rate fluctuates, and there is no theory for that. Use sweep to simulate it."
             )
-
-    def _births_of(self, model: Preferential) -> Births:
-        equation = self._equation
-        if not has_linear_kernel(replace(model, ageing=None)):
-            return KernelBirths(equation)
-        slope, intercept = sympy.Poly(model.kernel.function).all_coeffs()
-        return LinearBirths(
-            equation.starts, equation.chances, float(slope), float(intercept / slope)
-        )
 
     def _floor(self) -> float:
         """The μ at which the mean of the links diverges."""

@@ -7,14 +7,20 @@ solution    the laws that follow, and when they cannot be trusted
 """
 
 from .bins import BinnedLaw, Group, arrivals, climb, sums_from, time_steps
-from .solution import FiniteSolution
+from .grades import fitness_grades
+from .solution import COMMON, ERROR, FiniteSolution, expected_largest, too_few_hubs
 
 __all__ = [
+    "COMMON",
+    "ERROR",
     "BinnedLaw",
     "FiniteSolution",
     "Group",
     "arrivals",
     "climb",
+    "expected_largest",
+    "fitness_grades",
     "sums_from",
     "time_steps",
+    "too_few_hubs",
 ]

@@ -48,7 +48,7 @@ def linear_grades(side: Side, n: int) -> Grades:
 
 def kernel_grades(model: Preferential, n: int) -> Grades:
     """For the rate ζA(k)."""
-    shares, values, _ = _thinned_law(JointLaw(model.fitness, law(1)), n)
+    shares, values = fitness_grades(model, n)
     degrees, chances = arrival_degrees(law(model.links))
     parts = [
         [chance * shares, np.full(len(values), degree), values]
@@ -58,6 +58,12 @@ def kernel_grades(model: Preferential, n: int) -> Grades:
     weights, starts, fitness = _checked(np.hstack(parts))
     rates = partial(_kernel_rates, model.kernel, fitness, starts)
     return Grades(weights, starts.astype(int), rates, _varies(fitness))
+
+
+def fitness_grades(model: Preferential, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Weights and values that stand for the fitness alone."""
+    shares, values, _ = _thinned_law(JointLaw(model.fitness, law(1)), n)
+    return shares, values
 
 
 def _varies(values: np.ndarray) -> bool:

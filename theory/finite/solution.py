@@ -19,8 +19,8 @@ from .bins import BinnedLaw, sums_from
 from .evolution import Counts, Evolution, Schedule
 from .grades import Grades, kernel_grades, linear_grades
 
-_ERROR = 0.03  # in the ccdf, as far as the degree that this many nodes reach
-_COMMON = 100
+ERROR = 0.03  # in the ccdf, as far as the degree that this many nodes reach
+COMMON = 100
 _CUT = 0.3  # nodes. Half of all networks have no node as rare as the top 0.7.
 # Over the grid of benchmarks/finite.py, the error is within these multiples of two signs of it: the
 # sway between the ccdfs with and without that cut, and the mean chance of a link's node.
@@ -57,11 +57,7 @@ class FiniteDegreeLaw(BinnedLaw):
     @property
     def largest(self) -> float:
         """The expected largest degree, to about 25%."""
-        k, ccdf = self._knots()
-        # The nodes that reach a degree are taken as binomial, among as many as have room to.
-        room = np.maximum(self.n * self.links / np.maximum(k - self.least, 1), 1)
-        some_reach = 1 - np.maximum(1 - self.n * ccdf / room, 0) ** room
-        return self.least + float(np.diff(k) @ some_reach[1:])
+        return expected_largest(*self._knots(), self.n, self.links)
 
     def mean_by_age(self, n: float, arrival: ArrayLike) -> np.ndarray:
         """The mean degree of the node that arrived `arrival`-th (from 1), among this law's n."""
@@ -95,6 +91,22 @@ class FiniteDegreeLaw(BinnedLaw):
         return k, rows.mean(axis=0)
 
 
+def expected_largest(k: np.ndarray, ccdf: np.ndarray, n: int, links: float) -> float:
+    """The mean largest degree among n nodes, from the ccdf at some degrees from the least up."""
+    # The nodes that reach a degree are taken as binomial, among as many as have room to.
+    room = np.maximum(n * links / np.maximum(k - k[0], 1), 1)
+    some_reach = 1 - np.maximum(1 - n * ccdf / room, 0) ** room
+    return float(k[0] + np.diff(k) @ some_reach[1:])
+
+
+def too_few_hubs(model: object, n: int) -> AccuracyError:
+    """The refusal of a mean that says too little."""
+    return AccuracyError(
+        f"At n = {n:,}, the links of {model} hang on a few hubs at a time. Its networks differ too "
+        "much for their mean to be found to 3%. Use sweep to simulate it."
+    )
+
+
 def _at_least(degrees: np.ndarray, nodes: np.ndarray, k: np.ndarray) -> np.ndarray:
     """The nodes at or above each k. A parcel between two degrees is shared between them."""
     first_at = np.searchsorted(degrees, [k - 1, k])
@@ -123,7 +135,7 @@ class FiniteSolution(Solution):
     """
 
     scalars = ("largest_degree",)
-    tolerance = _ERROR
+    tolerance = ERROR
 
     def __init__(self, model: Model, n: int, limit: Callable[[], Solution]) -> None:
         """`limit` gives the solution for a large network, if it is asked for."""
@@ -173,27 +185,22 @@ class FiniteSolution(Solution):
         return one_or_pair([degree_law.largest for degree_law in self._laws])
 
     def notes(self) -> list[str]:
-        return [f"The ccdf is good to 3% as far as the degree that {_COMMON} nodes reach."]
+        return [f"The ccdf is good to 3% as far as the degree that {COMMON} nodes reach."]
 
     def _require_typical(self, evolution: Evolution, degree_law: FiniteDegreeLaw) -> None:
         _, (whole, cut) = degree_law.by_evolution
-        common = np.maximum(whole, cut) * degree_law.n >= _COMMON
+        common = np.maximum(whole, cut) * degree_law.n >= COMMON
         sway = abs(cut[common] / whole[common] - 1).max(initial=0)
         chances = np.array(evolution.hub_chances)
         varies = evolution.grades.zeta_varies
         per_chance = _ERROR_PER_FIT_HUB_CHANCE if varies else _ERROR_PER_HUB_CHANCE
         error = _ERROR_PER_SWAY * sway + per_chance * chances[-1]
         rise = (chances - np.minimum.accumulate(chances)).max()
-        if error > _ERROR or rise > _TAKEOVER:
-            raise AccuracyError(
-                f"At n = {self.n:,}, networks of {self.model} hang on a few hubs, and differ too "
-                "much for their mean to be found to 3%. Use sweep to simulate it."
-            )
+        if error > ERROR or rise > _TAKEOVER:
+            raise too_few_hubs(self.model, degree_law.n)
 
 
 def _sides_of(model: Model, n: int) -> list[tuple[Grades, Schedule]]:
-    if model.fields.get("ageing"):
-        raise no_theory("ageing at a finite size")
     if model.directed:
         first = _RING if isinstance(model, Bollobas) else 1
         whole_number("n", n, first + 1)
