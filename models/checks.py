@@ -17,6 +17,8 @@ MAX_MAGNITUDE = 300  # numbers lie between 1e-300 and 1e300, so a float can hold
 MAX_DIGITS = 500  # of a precise solution
 MAX_GRID = 100_000  # combinations of varied values
 
+_ROUNDING = 1e-9  # a mean that is whole but for rounding must not be raised to the next number
+
 
 class AccuracyError(ValueError):
     """A result cannot be computed to its stated accuracy. The message says why."""
@@ -32,6 +34,11 @@ def whole_number(name: str, value: Any, least: int, most: float = math.inf) -> i
     if not number >= least or number == math.inf or number != int(number):
         raise ValueError(f"{name} must be a whole number of at least {least}, but got {value}.")
     return int(number)
+
+
+def rounded_up(links: float) -> int:
+    """A mean number of links, as a whole number. It sets the size of a model's start graph."""
+    return math.ceil(links - _ROUNDING)
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -145,6 +145,8 @@ class Solution(Result):
 
     def plot(self, ax: "Axes | None" = None, largest: float = 1e4) -> "Axes":
         """Draw the ccdf of each degree on log-log axes, and return the axes."""
+        if not self.laws:
+            raise no_theory(f"the degree law of {self.model}")
         axes: Axes = ax or new_axes()
         for (name, law), colour in zip(self.laws.items(), COLOURS, strict=False):
             last = min(largest, self.n or largest, law.known_until)

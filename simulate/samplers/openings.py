@@ -4,7 +4,6 @@ While links are being drawn they are held as *ends*: an array of int32 with two 
 and the targets.
 """
 
-import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...models import Model
+from ...models.checks import rounded_up
 from ..network import Network, Timing
 from .contract import Plan
 from .values import mean_links
@@ -19,8 +19,6 @@ from .values import mean_links
 # The rows of the ends.
 SOURCES = 0
 TARGETS = 1
-
-_ROUNDING = 1e-9  # a mean that is whole but for rounding must not be raised to the next number
 
 
 class Opening(NamedTuple):
@@ -122,11 +120,6 @@ def complete_graph(model: Model, plan: Plan) -> Opening:
     numbers = np.arange(nodes)
     newer_and_older = np.nonzero(np.greater.outer(numbers, numbers))
     return Opening(nodes, np.array(newer_and_older, np.int32))
-
-
-def rounded_up(links: float) -> int:
-    """A mean number of links, as a whole number."""
-    return math.ceil(links - _ROUNDING)
 
 
 def no_target() -> ValueError:

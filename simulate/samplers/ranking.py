@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ...models import Ranking
+from ...models.checks import rounded_up
 from ..machine import require_memory
 from ..network import Network
 from ..parallel import slices
 from ..rankers import EVERY_STEP_UNTIL, Scorer, Scoring, SoFar, new_board, scoring_of, write_order
 from ..streams import Purpose
 from .contract import Plan, register_sampler
-from .openings import TARGETS, ring, rounded_up
+from .openings import TARGETS, ring
 from .schedules import lay_links, waits, wanted_links
 from .values import draw_values, mean_links
 

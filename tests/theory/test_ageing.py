@@ -81,6 +81,8 @@ def test_a_short_memory_has_an_exponent_but_no_law():
     assert solution.row()["exponent"] == math.inf
     with pytest.raises(theory.NoTheory, match="remembers"):
         solution.degree.ccdf(2)
+    with pytest.raises(theory.NoTheory, match="degree law"):
+        solution.plot()
     assert theory.solve("preferential(k, ageing=1/(1 + age))").remote
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...models import Preferential, whole_number
+from ...models.checks import rounded_up
 from ..degrees import DegreeLaw
 from ..errors import no_theory
 from ..finite import COMMON, ERROR, expected_largest, fitness_grades, time_steps, too_few_hubs
@@ -39,7 +40,7 @@ class _Clocks:
     def __init__(self, model: Preferential, births: Births, n: int) -> None:
         self.births = births
         self.links = float(births.chances @ births.starts)
-        self.first = math.ceil(self.links - 1e-9) + 1
+        self.first = rounded_up(self.links) + 1
         self.n = whole_number("n", n, self.first + 1, _MOST_NODES)
         self.weights, self.fitness = fitness_grades(model, n)
         self._ageing = model.ageing.at(np.arange(n), "ageing")

@@ -1,6 +1,5 @@
 """The solution at n nodes of a model that attaches by rates."""
 
-import math
 from collections.abc import Callable
 from functools import cached_property
 
@@ -8,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...models import AccuracyError, Bollobas, Model, Preferential, whole_number
+from ...models.checks import rounded_up
 from ...models.laws import law
 from ...models.text import to_float
 from ..degrees import DegreeLaw
@@ -96,7 +96,7 @@ def expected_largest(k: np.ndarray, ccdf: np.ndarray, n: int, links: float) -> f
     # The nodes that reach a degree are taken as binomial, among as many as have room to.
     room = np.maximum(n * links / np.maximum(k - k[0], 1), 1)
     some_reach = 1 - np.maximum(1 - n * ccdf / room, 0) ** room
-    return float(k[0] + np.diff(k) @ some_reach[1:])
+    return float(round(k[0] + np.diff(k) @ some_reach[1:]))  # too rough for a fraction
 
 
 def too_few_hubs(model: object, n: int) -> AccuracyError:
@@ -214,6 +214,6 @@ def _sides_of(model: Model, n: int) -> list[tuple[Grades, Schedule]]:
         (side,) = sides(model)
         grades = linear_grades(side, n)
     links = float(law(model.fields["links"]).mean)
-    first = math.ceil(links - 1e-9) + 1
+    first = rounded_up(links) + 1
     whole_number("n", n, first + 1)
     return [(grades, Schedule(first, links, float(grades.weights @ grades.starts**2) / links))]

@@ -1,12 +1,11 @@
 """The ranking model under removal, where the theory gives the active nodes and their ages."""
 
-import math
-
 import mpmath
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...models import Ranking
+from ...models.checks import rounded_up
 from ...models.laws import law
 from ...models.numerics import PRECISION_LOCK
 from ..degrees import DegreeLaw
@@ -16,7 +15,7 @@ _DIGITS = 700  # enough for the square of the smallest removal rate to cancel
 
 def ring_size(model: Ranking) -> int:
     """The nodes that growth starts from. None is removed before the first step."""
-    return math.ceil(float(law(model.links).mean) - 1e-9)
+    return rounded_up(float(law(model.links).mean))
 
 
 def _survival(removal: float, steps: np.ndarray) -> np.ndarray:
