@@ -10,6 +10,7 @@ from .checks import (
     MAX_GRID as MAX_GRID,
     MAX_NODES as MAX_NODES,
     AccuracyError,
+    rounded_up as rounded_up,
     suggest as suggest,
     whole_number as whole_number,
 )

@@ -88,7 +88,7 @@ def _solve_ranking(model: Ranking, n: int | None, digits: int | None) -> Solutio
     return RemovalSolution(model, n) if model.removal else RankingSolution(model, n)
 
 
-LinearSolution.at_size = staticmethod(solution_at)  # it comes later, as it builds on the sides
+LinearSolution._at_size = staticmethod(solution_at)  # it comes later, as it builds on the sides
 
 solution_of.register(Additive, FitnessSolution)
 solution_of.register(Multiplicative, FitnessSolution)

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...models import Model
-from ...models.checks import rounded_up
+from ...models import Model, rounded_up
 from ..network import Network, Timing
 from .contract import Plan
 from .values import mean_links

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...models import Ranking
-from ...models.checks import rounded_up
+from ...models import Ranking, rounded_up
 from ..machine import require_memory
 from ..network import Network
 from ..parallel import slices

@@ -175,7 +175,8 @@ def test_the_finite_ccdf_is_within_two_percent(fields):
     rows = result.table[result.table.k <= 30]
     assert result.verdict == "agrees"
     assert "2%" in result.reason
-    assert ((rows.simulated / rows.theory - 1).abs() < 0.02 + 3 * rows.error / rows.theory).all()
+    expected = theory.solve(f"ranking({fields})", result.n).indegree.ccdf(rows.k)
+    assert ((rows.simulated / expected - 1).abs() < 0.02 + 3 * rows.error / expected).all()
 
 
 @pytest.mark.parametrize(

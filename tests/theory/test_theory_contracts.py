@@ -14,7 +14,7 @@ CLASSES = {
     "preferential(2*k + 1)": (theory.FitnessSolution, theory.FitnessDerivation),
     "preferential(sqrt(k))": (theory.KernelSolution, theory.KernelDerivation),
     "directed(0.8, 1, 2)": (theory.DirectedSolution, theory.DirectedDerivation),
-    "bollobas(0.3, 0.4, 1, 1)": (theory.TwoSidedSolution, theory.TwoSidedDerivation),
+    "bollobas(0.3, 0.4, 1, 1)": (theory.BollobasSolution, theory.TwoSidedDerivation),
     "ranking(0.5, 0.7)": (theory.RankingSolution, theory.RankingDerivation),
 }
 

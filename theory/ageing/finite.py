@@ -11,8 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...models import Preferential, whole_number
-from ...models.checks import rounded_up
+from ...models import Preferential, rounded_up, whole_number
 from ..degrees import DegreeLaw
 from ..errors import no_theory
 from ..finite import COMMON, ERROR, expected_largest, fitness_grades, time_steps, too_few_hubs

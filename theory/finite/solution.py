@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...models import AccuracyError, Bollobas, Model, Preferential, whole_number
-from ...models.checks import rounded_up
+from ...models import AccuracyError, Bollobas, Model, Preferential, rounded_up, whole_number
 from ...models.laws import law
 from ...models.text import to_float
 from ..degrees import DegreeLaw

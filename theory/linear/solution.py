@@ -37,7 +37,7 @@ class LinearSolution(Solution, Generic[Numbers, Phases, Tails]):
 
     scalars = ("reduced_moment", "exponent", "phase", "condensate")
     _whole: Model | None = None  # the full model, where this is the solution for one class
-    at_size: ClassVar[Callable[[Model, int], Solution]]  # the registry sets it
+    _at_size: ClassVar[Callable[[Model, int], Solution]]  # the registry sets it
 
     def __init__(self, model: Model, n: int | None = None, digits: int | None = None) -> None:
         """Solve the limit of a large network. `n` is taken for `solution_of`, and not used."""
@@ -152,7 +152,7 @@ class LinearSolution(Solution, Generic[Numbers, Phases, Tails]):
 
 
 def _law_at_size(model: Model, name: str, n: int) -> DegreeLaw:
-    return getattr(LinearSolution.at_size(model, n), name)
+    return getattr(LinearSolution._at_size(model, n), name)
 
 
 class FitnessSolution(LinearSolution[float, Phase, Tail[float]]):

@@ -4,8 +4,7 @@ import mpmath
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...models import Ranking
-from ...models.checks import rounded_up
+from ...models import Ranking, rounded_up
 from ...models.laws import law
 from ...models.numerics import PRECISION_LOCK
 from ..degrees import DegreeLaw
