@@ -33,8 +33,10 @@ class Moment(NamedTuple):
 
     Attributes
     ----------
-    mu, reduced_moment : float
-        The total rate of all nodes, for each link and for each step.
+    mu : float
+        The total rate of all nodes, for each link.
+    reduced_moment : float
+        The same for each step.
     exponent : float
         γ if it follows from μ, and else NaN. γ − 1 is then in proportion to μ.
     phase : str

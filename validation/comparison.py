@@ -33,9 +33,11 @@ class Comparison(Result):
         Why, in a few sentences. Under an agreement they say what was not reached or not checked.
     checks : DataFrame
         A row for each `check`, with its own `verdict` and `reason`.
-    exponent, exponent_error : float or Pair
-        γ as measured from the total rate at this size, and its standard error. They are NaN where
-        γ does not follow from the total rate, or the networks are not known to follow the rule.
+    exponent : float or Pair
+        γ as measured from the total rate at this size. It is NaN where γ does not follow from the
+        total rate, or the networks are not known to follow the rule.
+    exponent_error : float or Pair
+        Its standard error.
     table : DataFrame
         A row for each degree: the ccdf in `theory` at this size and as `simulated`, the standard
         `error` of their difference, the range from `low` to `high` in which the theory must lie,

@@ -29,8 +29,10 @@ class LognormalFit(NamedTuple):
         Its ln L less the power law's. That is never negative, as a power law is its limit.
     p_value : float
         The chance of such a gain if the tail is a power law. A small one favours the lognormal.
-    mu, sigma : float
-        −∞ and ∞ where the best lognormal is the power law itself.
+    mu : float
+        −∞ where the best lognormal is the power law itself.
+    sigma : float
+        ∞ in that case.
     """
 
     gain: float

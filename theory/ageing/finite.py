@@ -155,7 +155,8 @@ class FiniteAgeingSolution(Solution):
 
     Attributes
     ----------
-    degree, indegree : DegreeLaw
+    degree : DegreeLaw
+        The law of the degree among the n nodes.
 
     Examples
     --------

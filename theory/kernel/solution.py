@@ -29,11 +29,15 @@ class KernelSolution(Solution):
 
     Attributes
     ----------
-    mu, reduced_moment : float
-        μ, which makes the mean degree 2ℓ, and m = ℓμ.
+    mu : float
+        μ, which makes the mean degree 2ℓ.
+    reduced_moment : float
+        m = ℓμ.
     degree : DegreeLaw
-    phase, condensate
-        Always ``"regular"`` and 0, as a model that condenses is refused.
+    phase : str
+        Always ``"regular"``, as a model that condenses is refused.
+    condensate : float
+        Always 0.
 
     Examples
     --------
