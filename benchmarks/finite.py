@@ -5,7 +5,7 @@ import time
 import numpy as np
 from timing import header, row
 
-from netgrowth import simulate, theory
+from netgrowth import models, simulate, theory
 
 MODELS = [
     "additive(1)",
@@ -56,9 +56,10 @@ def cell(model, n):
     seconds = time.perf_counter() - began
     name, law = next(iter(solution.laws.items()))
     k = np.arange(n)
+    parsed = models.parse(model)
 
     def measure(seed):
-        degrees = getattr(simulate.grow(model, n, seed), name)
+        degrees = getattr(simulate.grow(parsed, n, seed), name)
         return simulate.share_at_least(degrees, k), degrees.max()
 
     ccdfs, largest = zip(*simulate.run_all(measure, range(NODES // n), "Growing"), strict=True)
