@@ -14,7 +14,16 @@ from numpy.typing import ArrayLike
 from ...models import Preferential, rounded_up, whole_number
 from ..degrees import DegreeLaw
 from ..errors import no_theory
-from ..finite import COMMON, ERROR, expected_largest, fitness_grades, time_steps, too_few_hubs
+from ..finite import (
+    ACCURACY_NOTE,
+    COMMON,
+    ERROR,
+    checked_arrivals,
+    expected_largest,
+    fitness_grades,
+    time_steps,
+    too_few_hubs,
+)
 from ..solution import Solution
 from .births import Births, births_of, equation_of
 from .fading import Clocks
@@ -25,7 +34,10 @@ _TIME_STEP = 1 / 20
 _NODE_RATIO = 1.08  # between the arrivals that are followed, and between their ages
 _TOLERANCE = 1e-5  # on the links
 _MOST_PASSES = 60
-_LARGEST_LOG = 300
+_LARGEST_LOG = 300  # of a node's mean links, so that their square is still a float
+_SLOPE_STEP = 1e-3  # in the log of a tick, for Newton's slope
+_LEAST_SLOPE = 1e-9  # the links may not yet respond to the tick
+_LARGEST_MOVE = 2  # in the log of a tick, as a small slope would overshoot
 # Over the grid of benchmarks/finite.py, the error is within these multiples of three signs of it:
 # the mean chance of a link's node, young or old, and the share of links in the rarest hub.
 _ERROR_PER_YOUNG_CHANCE = 3.2
@@ -112,8 +124,9 @@ class _Clocks:
             error = excess(log_tick)
             if abs(error) < _TOLERANCE:
                 return math.exp(log_tick)
-            slope = (excess(log_tick + 1e-3) - error) / 1e-3
-            log_tick -= float(np.clip(error / max(slope, 1e-9), -2, 2))
+            slope = (excess(log_tick + _SLOPE_STEP) - error) / _SLOPE_STEP
+            move = error / max(slope, _LEAST_SLOPE)
+            log_tick -= float(np.clip(move, -_LARGEST_MOVE, _LARGEST_MOVE))
         raise too_few_hubs("this model", self.n)
 
 
@@ -141,9 +154,7 @@ class _Law(AgeingLaw):
 
     def mean_by_age(self, n: float, arrival: ArrayLike) -> np.ndarray:
         """The mean degree of the node that arrived `arrival`-th (from 1), among this law's n."""
-        arrival = np.asarray(arrival, float)
-        if n != self.n or not np.all((arrival >= 1) & (arrival <= n)):
-            raise ValueError(f"n must be {self.n}, and arrival must lie between 1 and that.")
+        arrival = checked_arrivals(arrival, n, self.n)
         clocks = self._finite
         times = clocks.times(arrival.ravel().round().astype(int) - 1)
         received = (clocks.received(times) @ clocks.weights).reshape(arrival.shape)
@@ -199,4 +210,4 @@ class FiniteAgeingSolution(Solution):
         return self.degree.largest
 
     def notes(self) -> list[str]:
-        return [f"The ccdf is good to 3% as far as the degree that {COMMON} nodes reach."]
+        return [ACCURACY_NOTE]

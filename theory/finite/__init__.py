@@ -8,15 +8,25 @@ solution    the laws that follow, and when they cannot be trusted
 
 from .bins import BinnedLaw, Group, arrivals, climb, sums_from, time_steps
 from .grades import fitness_grades
-from .solution import COMMON, ERROR, FiniteSolution, expected_largest, too_few_hubs
+from .solution import (
+    ACCURACY_NOTE,
+    COMMON,
+    ERROR,
+    FiniteSolution,
+    checked_arrivals,
+    expected_largest,
+    too_few_hubs,
+)
 
 __all__ = [
+    "ACCURACY_NOTE",
     "COMMON",
     "ERROR",
     "BinnedLaw",
     "FiniteSolution",
     "Group",
     "arrivals",
+    "checked_arrivals",
     "climb",
     "expected_largest",
     "fitness_grades",

@@ -20,6 +20,7 @@ from .grades import Grades, kernel_grades, linear_grades
 
 ERROR = 0.03  # in the ccdf, as far as the degree that this many nodes reach
 COMMON = 100
+ACCURACY_NOTE = f"The ccdf is good to 3% as far as the degree that {COMMON} nodes reach."
 _CUT = 0.3  # nodes. Half of all networks have no node as rare as the top 0.7.
 # Over the grid of benchmarks/finite.py, the error is within these multiples of two signs of it: the
 # sway between the ccdfs with and without that cut, and the mean chance of a link's node.
@@ -60,9 +61,7 @@ class FiniteDegreeLaw(BinnedLaw):
 
     def mean_by_age(self, n: float, arrival: ArrayLike) -> np.ndarray:
         """The mean degree of the node that arrived `arrival`-th (from 1), among this law's n."""
-        arrival = np.asarray(arrival, float)
-        if n != self.n or not np.all((arrival >= 1) & (arrival <= n)):
-            raise ValueError(f"n must be {self.n}, and arrival must lie between 1 and that.")
+        arrival = checked_arrivals(arrival, n, self.n)
         groups = self._whole.groups_around(arrival)
         counts = self._whole.of_groups(groups)
         sizes = np.array([last - first + 1 for first, last in groups])
@@ -96,6 +95,14 @@ def expected_largest(k: np.ndarray, ccdf: np.ndarray, n: int, links: float) -> f
     room = np.maximum(n * links / np.maximum(k - k[0], 1), 1)
     some_reach = 1 - np.maximum(1 - n * ccdf / room, 0) ** room
     return float(round(k[0] + np.diff(k) @ some_reach[1:]))  # too rough for a fraction
+
+
+def checked_arrivals(arrival: ArrayLike, n: float, solved_n: int) -> np.ndarray:
+    """The places of arrival, which must be among the nodes that a law was solved for."""
+    arrival = np.asarray(arrival, float)
+    if n != solved_n or not np.all((arrival >= 1) & (arrival <= n)):
+        raise ValueError(f"n must be {solved_n}, and arrival must lie between 1 and that.")
+    return arrival
 
 
 def too_few_hubs(model: object, n: int) -> AccuracyError:
@@ -184,7 +191,7 @@ class FiniteSolution(Solution):
         return one_or_pair([degree_law.largest for degree_law in self._laws])
 
     def notes(self) -> list[str]:
-        return [f"The ccdf is good to 3% as far as the degree that {COMMON} nodes reach."]
+        return [ACCURACY_NOTE]
 
     def _require_typical(self, evolution: Evolution, degree_law: FiniteDegreeLaw) -> None:
         _, (whole, cut) = degree_law.by_evolution
