@@ -13,6 +13,7 @@ compiled/   the Numba loops
 
 from . import samplers as samplers
 from .conversion import as_network as as_network
+from .dates import Calendar as Calendar
 from .degrees import plot_ccdf as plot_ccdf, share_at_least as share_at_least
 from .growth import grow
 from .machine import cores as cores, free_memory as free_memory, require_memory as require_memory
