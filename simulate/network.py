@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from ..models import Model, whole_number
 from ..models.output import CCDF, COLOURS, Result, new_axes, plain
 from .degrees import plot_ccdf
-from .io import exports
+from .io import exports, never_falling
 from .origin import Origin
 from .streams import Seed
 
@@ -59,6 +59,9 @@ class Network(Result):
         The nodes that growth started from, if that is known.
     given : tuple of str
         The names of the values that the user gave, in place of draws.
+    link_times : ndarray or None
+        By link, never falling: numbers or dates. Only observed links that have times of their own,
+        such as messages, have them. A citation has its source's time.
 
     Examples
     --------
@@ -81,6 +84,7 @@ class Network(Result):
     repeats: bool = False
     start_size: int | None = None
     given: tuple[str, ...] = ()
+    link_times: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         self.edges.flags.writeable = False  # the degrees are computed from it only once
@@ -120,6 +124,17 @@ class Network(Result):
         """The links that were present when each node arrived."""
         before, _ = self.link_counts
         return before
+
+    @cached_property
+    def node_times(self) -> np.ndarray | None:
+        """The nodes' times as numbers or dates that never fall, or None if they have none.
+
+        A bare year among full dates is given as its start, but its node comes after any that it
+        links to in that year. Here it takes the latest of their dates.
+        """
+        if "time" not in self.values:
+            return None
+        return never_falling(self.value("time"))
 
     @property
     def active(self) -> np.ndarray:
@@ -164,7 +179,9 @@ class Network(Result):
         edges = self.edges[: after[t - 1]]
         if edges.max(initial=0) >= t:
             raise ValueError(f"t = {t} is inside the start graph. Use a larger t.")
-        return replace(self, n=t, edges=edges, values=values, timing=(before[:t], after[:t]))
+        timing = before[:t], after[:t]
+        link_times = None if self.link_times is None else self.link_times[: len(edges)]
+        return replace(self, n=t, edges=edges, values=values, timing=timing, link_times=link_times)
 
     def history(self, nodes: ArrayLike, points: int = 200) -> "pd.DataFrame":
         """Each chosen `node`'s `degree`, or indegree if links have a direction, at sizes `t`."""
@@ -194,7 +211,7 @@ class Network(Result):
         return exports.to_scipy(self)
 
     def write(self, path: str | PathLike[str], nodes: str | PathLike[str] | None = None) -> None:
-        """Save the edges, and the node table if `nodes` names a file for it.
+        """Save the edges with any `link_times`, and the node table if `nodes` names a file for it.
 
         The name's ending gives the format: .csv, .tsv, .txt, any of those with .gz, or .parquet.
         A file is written whole or not at all, and never over one that the network was read from.

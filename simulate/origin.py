@@ -44,6 +44,11 @@ class Origin:
         What put the nodes in order of arrival.
     left_out : dict
         How many references, nodes and links are not in the network, by the reason.
+    link_time : str or None
+        Where the links' own times came from.
+    first_links_as_arrivals : bool
+        Whether the network's `timing` takes a node to arrive with its first link, for lack of any
+        record of when it came.
     """
 
     inputs: tuple[Account, ...]
@@ -51,6 +56,8 @@ class Origin:
     time: str | None
     order: str
     left_out: dict[str, int]
+    link_time: str | None = None
+    first_links_as_arrivals: bool = False
 
     @property
     def format(self) -> str:
@@ -66,6 +73,8 @@ class Origin:
         lines = [str(account) for account in self.inputs]
         lines.append(f"Direction: {self.direction}.")
         lines.append(f"Time: {self.time or 'none'}. Order of arrival: {self.order}.")
+        if self.link_time:
+            lines.append(f"Links: in order of their own times, {self.link_time}.")
         for what, count in self.left_out.items():
             if count:
                 lines.append(f"Left out: {count:,} {what}.")

@@ -1,6 +1,6 @@
 """The exact test of one network against a model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ..models import Bollobas, Directed, Model, as_model, whole_number
@@ -125,6 +125,8 @@ def audit(
         raise ValueError(f"{model} is directed, but the network is not. Give its links directions.")
     if not network.n:
         raise ValueError("The network has no nodes. Give one that has links.")
+    if isinstance(model, Directed) and network.origin and network.origin.first_links_as_arrivals:
+        network = replace(network, timing=None)  # its nodes come alone, before their first links
     if start is not None:
         start = whole_number("start", start, 1, network.n)
     seed = seed_of(rng)

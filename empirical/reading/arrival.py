@@ -1,4 +1,4 @@
-"""Where the nodes' times come from."""
+"""Where the times of the nodes and of the links come from."""
 
 import io
 import re
@@ -10,12 +10,14 @@ import numpy as np
 import pandas as pd
 
 from .files import open_file
-from .links import Links
+from .links import Kind, Links
 from .options import Options
-from .tables import Table, roles
+from .ordering import NEARLY_ALL, come_with
+from .tables import EMPTY, Table, roles
 from .times import Times, parse_times, years_of
 
 _NO_TIME = ", or say that there is none with time=False (--time none)"
+_SOURCE, _TARGET = 0, 1  # the rows of the ends
 
 
 class TimeColumn(NamedTuple):
@@ -91,6 +93,40 @@ def find_time(tables: list[Table], links: Links, options: Options) -> TimeColumn
                 f"be times. Its columns are {table.names}. Name one with time= (--time){_NO_TIME}."
             )
     return None
+
+
+def find_link_time(
+    links: Links, node_time: TimeColumn | None, options: Options, as_written: bool
+) -> TimeColumn | None:
+    """The column of the links' own times, if they do not just come with their nodes.
+
+    `as_written` says that netgrowth wrote the tables, which it does with no needless column.
+    """
+    rows = links.rows
+    if node_time is None or rows is None:
+        return None
+    if node_time.table is rows:
+        times = node_time.times
+        return None if _come_with_end(links, _SOURCE, times.start, times.known) else node_time
+
+    name = str(options.time)
+    is_chosen = name in options.column_names and rows.has(name)
+    columns = [rows.chosen(name)] if is_chosen else rows.named("time")
+    if not columns:
+        return None
+    # A column that only repeats the times of either end is not parsed, so it need not be readable.
+    cells = rows.cells.column(columns[0])
+    filled = cells != EMPTY
+    repeats_nodes = any(_come_with_end(links, end, cells, filled) for end in (_SOURCE, _TARGET))
+    return None if repeats_nodes and not as_written else _finest(rows, columns, options)
+
+
+def _come_with_end(links: Links, end: int, times: np.ndarray, known: np.ndarray) -> bool:
+    """Whether each node's links at that end have one time. Known citations may have a few slips."""
+    if links.kind is Kind.MESSAGES:
+        return False
+    share = NEARLY_ALL if links.kind is Kind.CITATIONS else 1
+    return come_with(links.ends[end][known], times[known].astype(float), share)
 
 
 def _read(table: Table, column: int, options: Options) -> TimeColumn:

@@ -1,6 +1,7 @@
 """The links in a table: an edge list, an adjacency list, or papers with their references."""
 
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
 import numpy as np
 
@@ -11,6 +12,16 @@ from .tables import EMPTY, HEAD_ROWS, Table, roles, with_missing_blank
 
 _MOST_UNNAMED = 4  # columns: two ends, a weight and a time
 _NAME_THE_ENDS = "Name the ends with source= and target= (--source, --target)"
+
+
+class Kind(Enum):
+    """A citation comes with its source. A message may be sent at any time, to any node."""
+
+    CITATIONS = auto()
+    MESSAGES = auto()
+
+
+_KIND_BY_SOURCE = {"citing": Kind.CITATIONS, "sender": Kind.MESSAGES}
 
 
 class OneColumn(ValueError):
@@ -28,8 +39,8 @@ class Links:
         The sources and the targets, as places in `ids`.
     direction : str
         Which way the links run, in words.
-    trusted : bool
-        Whether the input itself vouches for that.
+    kind : Kind or None
+        What the input itself says that they are, which vouches for their direction.
     rows : Table or None
         A row for each link, in which a time may be found.
     nodes : Table or None
@@ -41,7 +52,7 @@ class Links:
     account: Account
     direction: str
     directed: bool = True
-    trusted: bool = False
+    kind: Kind | None = None
     rows: Table | None = None
     nodes: Table | None = None
     id_column: int = 0
@@ -88,11 +99,10 @@ def _edge_list(table: Table, source: int, target: int, options: Options) -> Link
         raise ValueError(f"{table.origin} has no links. Give a row for each link.")
     ids, ends = _renumbered(table, np.array([table.cells.column(i) for i in (source, target)]))
     direction = f"from {table.label(source)} to {table.label(target)}"
-    trusted = "citing" in table.label(source).lower()
+    source_name = table.label(source).lower()
+    kind = next((kind for word, kind in _KIND_BY_SOURCE.items() if word in source_name), None)
     account = table.account("link")
-    return Links(
-        ids, ends, account, direction, trusted=trusted, rows=table, end_columns=(source, target)
-    )
+    return Links(ids, ends, account, direction, kind=kind, rows=table, end_columns=(source, target))
 
 
 def adjacency_list(table: Table) -> Links:
@@ -127,7 +137,7 @@ def _papers(
         ends if citing else ends[::-1],
         table.account("node"),
         f"from {paper} to {listed}" if citing else f"from {listed} to {paper}",
-        trusted=True,
+        kind=Kind.CITATIONS,
         nodes=table,
         id_column=key,
         end_columns=(lists,),

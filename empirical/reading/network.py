@@ -1,6 +1,5 @@
 """`read`: from what the user gives to a network in order of arrival."""
 
-from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -10,9 +9,10 @@ import pandas as pd
 
 from ...simulate import Network, Origin
 from ...simulate.io import located
-from . import arrival, ordering, sources
+from . import arrival, sources
+from .arranging import arranged, written_links_before
 from .links import Links
-from .nodes import Graph, id_column, matched, require_distinct, with_times
+from .nodes import id_column, matched, require_distinct, with_times
 from .options import Options
 from .tables import Table, check_spelling, read_frame
 
@@ -71,7 +71,8 @@ def read(
     -------
     Network
         Its nodes are numbered in order of arrival, and `nodes` has their `id` and `time`. Its
-        `origin`, which its summary shows, says how it was read.
+        `origin`, which its summary shows, says how it was read. Links with times of their own, such
+        as messages, are in order of time, and have `link_times`.
 
     Examples
     --------
@@ -103,10 +104,13 @@ def read(
     column = arrival.find_time([table for table, _ in tables], links, options)
 
     graph = matched(links, tables, column)
+    as_written = written_links_before(graph) is not None
+    link_column = arrival.find_link_time(links, column, options, as_written)
     left_out = {}
     if column:
-        graph, left_out = with_times(graph, column, skip_incomplete)
-    network, order = _arranged(graph, links.directed, links.trusted or swap is not None)
+        graph, left_out = with_times(graph, column, link_column, skip_incomplete)
+    trusted = links.kind is not None or swap is not None
+    network, order, first_links_as_arrivals = arranged(graph, links.directed, trusted)
     accounts = [table.account("node") for table, _ in tables if table is not links.nodes]
     origin = Origin(
         inputs=(links.account, *accounts),
@@ -114,6 +118,8 @@ def read(
         time=column and str(column),
         order=order,
         left_out=links.left_out | left_out,
+        link_time=link_column and str(link_column),
+        first_links_as_arrivals=first_links_as_arrivals,
     )
     return replace(network, origin=origin)
 
@@ -146,56 +152,3 @@ def _node_tables(
     for table, key in tables:
         require_distinct(table, key)
     return tables
-
-
-def _orders(graph: Graph) -> dict[str, np.ndarray]:
-    """Ways to order the nodes other than by time, best first."""
-    orders = {}
-    with suppress(ValueError, OverflowError):  # they are not all whole numbers
-        orders["the ids"] = graph.ids.astype(np.int64)
-    if graph.listed:
-        orders["the node table's order"] = np.arange(len(graph.ids))
-    return orders
-
-
-def _arranged(graph: Graph, directed: bool, trusted: bool) -> tuple[Network, str]:
-    """Number the nodes in order of arrival, and put the links in that order too."""
-    n = len(graph.ids)
-    values = {"id": graph.ids} | ({"time": graph.times.start} if graph.times else {}) | graph.values
-    before = values.pop("links_before", None)
-    as_written = before is not None and before.dtype.kind == "i" and (np.diff(before) >= 0).all()
-    if as_written:
-        ranks, order = np.arange(n, dtype=np.int32), "as netgrowth wrote it"
-    else:
-        time = ordering.time_ranks(graph.times, graph.ends) if graph.times else None
-        if directed:
-            ranks, order = ordering.arrival_ranks(graph.ends, n, time, _orders(graph), trusted)
-        else:
-            ranks, order = ordering.undirected_ranks(graph.ends, n, time, _orders(graph))
-
-    ends = ranks[graph.ends]
-    if not directed:
-        ends = np.sort(ends, axis=0)[::-1]
-    newer = ends.max(axis=0)
-    timing = None
-    if as_written and before is not None and _is_in_step(newer, before):
-        timing = before, np.append(before[1:], len(newer))
-    elif (newer[1:] < newer[:-1]).any():
-        # Sorting these pairs is quicker than a stable argsort.
-        ends = ends[:, np.sort(newer.astype(np.int64) << 32 | np.arange(len(newer))) & (2**32 - 1)]
-
-    by_arrival = np.argsort(ranks)
-    values = {name: column[by_arrival] for name, column in values.items()}
-    removed_at = None
-    if as_written and "removed_at" in values:
-        removed_at = np.nan_to_num(values.pop("removed_at").astype(float), nan=np.inf)
-    network = Network(
-        None, n, ends.T, values, timing=timing, removed_at=removed_at, directed=directed
-    )
-    return network, order
-
-
-def _is_in_step(newer: np.ndarray, links_before: np.ndarray) -> bool:
-    """Whether the links are still in their own order, so that none comes before its ends."""
-    early = np.arange(len(newer)) < links_before[newer]
-    return links_before[-1] <= len(newer) and not early[1:].any()  # the first may close a ring

@@ -25,6 +25,8 @@ class Graph:
     ----------
     listed : bool
         Whether the nodes come from a table, so that their order may mean something.
+    link_times : ndarray or None
+        By link, if the links do not just come with their nodes.
     """
 
     ids: np.ndarray
@@ -32,6 +34,7 @@ class Graph:
     values: dict[str, np.ndarray]
     listed: bool
     times: Times | None = None
+    link_times: np.ndarray | None = None
 
     def keeping(self, nodes: np.ndarray, links: np.ndarray) -> "Graph":
         """With only some nodes, and some of the links among those."""
@@ -42,6 +45,7 @@ class Graph:
             {name: column[nodes] for name, column in self.values.items()},
             self.listed,
             self.times and self.times.at(nodes),
+            None if self.link_times is None else self.link_times[links],
         )
 
 
@@ -105,15 +109,17 @@ def _values(table: Table, column: int, rows: np.ndarray) -> np.ndarray:
     return np.array([cell or None for cell in text], object)[codes]
 
 
-def with_times(graph: Graph, time: TimeColumn, skip: bool) -> tuple[Graph, dict[str, int]]:
-    """The graph with a time for each node, and the counts of what was left out for lack of one."""
-    lacking = ~time.times.known
-    if lacking.any() and not skip:
-        raise ValueError(
-            f"{time.table.where(int(lacking.argmax()))} has no time, or one such as 0 that stands "
-            f"for unknown, as {lacking.sum():,} in all do. Give each a time, or {SKIP_REMEDY}."
-        )
+def with_times(
+    graph: Graph, time: TimeColumn, link_time: TimeColumn | None, skip: bool
+) -> tuple[Graph, dict[str, int]]:
+    """The graph with its times, and the counts of what was left out for lack of one."""
+    for column in (time, link_time):
+        if column and not skip:
+            _require_known(column)
     links = np.ones(graph.ends.shape[1], bool)
+    if link_time:
+        links = link_time.times.known
+        graph = replace(graph, link_times=link_time.times.start)
     if graph.times is None:  # they are the links' times
         links = time.times.known
         graph = replace(graph, times=_at_first_link(graph, time.times))
@@ -132,6 +138,15 @@ def with_times(graph: Graph, time: TimeColumn, skip: bool) -> tuple[Graph, dict[
         "links with no time, or with an end that has none": len(links) - kept.ends.shape[1],
     }
     return kept, left_out
+
+
+def _require_known(time: TimeColumn) -> None:
+    lacking = ~time.times.known
+    if lacking.any():
+        raise ValueError(
+            f"{time.table.where(int(lacking.argmax()))} has no time, or one such as 0 that stands "
+            f"for unknown, as {lacking.sum():,} in all do. Give each a time, or {SKIP_REMEDY}."
+        )
 
 
 def _at_first_link(graph: Graph, times: Times) -> Times:

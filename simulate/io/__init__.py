@@ -5,6 +5,7 @@ from .extras import optional
 from .files import STORE_MARK, FileName, check_outputs, is_store, located, replacing
 from .imports import GraphParts, graph_parts
 from .tables import check_table_names, write_tables
+from .times import never_falling
 
 __all__ = [
     "STORE_MARK",
@@ -15,6 +16,7 @@ __all__ = [
     "graph_parts",
     "is_store",
     "located",
+    "never_falling",
     "optional",
     "replacing",
     "write_tables",

@@ -28,6 +28,8 @@ class Exportable(Protocol):
     def directed(self) -> bool: ...
     @property
     def repeats(self) -> bool: ...
+    @property
+    def link_times(self) -> np.ndarray | None: ...
     @cached_property
     def nodes(self) -> "pd.DataFrame": ...
 
@@ -76,6 +78,8 @@ def write(
     check_table_names(path, nodes)
     check_outputs([path, nodes], inputs)
     edges = pd.DataFrame(_named_ends(network).T, columns=["source", "target"], copy=False)
+    if network.link_times is not None:
+        edges["time"] = network.link_times
     tables = [(path, edges)]
     if nodes:
         has_ids = "id" in network.values  # the edges then do not use the nodes' numbers

@@ -10,8 +10,10 @@ _ARRIVAL = (
     "|decision|grant|sent|joined|citing|source)"
 )
 _ROLES = {
-    "source": f"{_THING}?(citing|citer|citedby|source|src|from){_THING}?{_LABEL}?",
-    "target": f"{_THING}?(cited|target|dst|dest|to|reference|ref){_THING}?{_LABEL}?",
+    "source": f"{_THING}?(citing|citer|citedby|source|src|from|sender){_THING}?{_LABEL}?",
+    "target": (
+        f"{_THING}?(cited|target|dst|dest|to|reference|ref|recipient|receiver){_THING}?{_LABEL}?"
+    ),
     "references": (
         "(cited|outgoing)?(references|refs|referenceids|referencedois|referencedworks)"
         "|referencelist|cites|outcitations"

@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from .times import Times
+from ..times import Times
 
-_NEARLY_ALL = 0.9  # of links point back in time, in an order that can be believed
+NEARLY_ALL = 0.9  # of links point back in time, in an order that can be believed
 _TELLING = 2 / 3  # of links within a time point one way, in an order that is not by chance
 _MOST_PASSES = 32  # each moves the nodes with a bare year one link further
 _ROWS = "the order of the rows"
 
 
-def _ranks(*keys: np.ndarray) -> np.ndarray:
+def ranks_by(*keys: np.ndarray) -> np.ndarray:
     """Each node's place when sorted by the first key, then by the next."""
     ranks = np.empty(len(keys[0]), np.int32)
     ranks[np.lexsort(keys[::-1])] = np.arange(len(ranks))
@@ -33,7 +33,7 @@ def _by_rows(source: np.ndarray, target: np.ndarray, n: int) -> np.ndarray:
     return np.where(first_made < np.inf, first_made, first_received - 0.5)
 
 
-def _backward(key: np.ndarray, source: np.ndarray, target: np.ndarray) -> float:
+def backward_share(key: np.ndarray, source: np.ndarray, target: np.ndarray) -> float:
     """The share of links that point back in time, among those that the key can tell."""
     newer, older = key[source], key[target]
     back, forward = np.count_nonzero(newer > older), np.count_nonzero(newer < older)
@@ -47,6 +47,13 @@ def _swapped(share: float, evidence: str, other: str = "") -> ValueError:
     )
 
 
+def require_direction(ends: np.ndarray, time: np.ndarray) -> None:
+    """Refuse citations that nearly all point forward in the nodes' `time`."""
+    share = backward_share(time, *ends)
+    if share <= 1 - NEARLY_ALL:
+        raise _swapped(share, "the times", ", or swap=False (--no-swap) if they are right")
+
+
 def arrival_ranks(
     ends: np.ndarray, n: int, time: np.ndarray | None, orders: dict[str, np.ndarray], trusted: bool
 ) -> tuple[np.ndarray, str]:
@@ -58,17 +65,17 @@ def arrival_ranks(
     source, target = ends
     if time is None:
         return _without_times(source, target, n, orders, trusted)
-    if not trusted and (share := _backward(time, source, target)) <= 1 - _NEARLY_ALL:
-        raise _swapped(share, "the times", ", or swap=False (--no-swap) if they are right")
+    if not trusted:
+        require_direction(ends, time)
     tied = time[source] == time[target]
     keys = orders | {_ROWS: _by_rows(source, target, n)}
-    shares = {name: _backward(key, source[tied], target[tied]) for name, key in keys.items()}
+    shares = {name: backward_share(key, source[tied], target[tied]) for name, key in keys.items()}
     name = next(iter(keys))
     if not orders or max(shares[name], 1 - shares[name]) <= _TELLING:
         name = max(shares, key=shares.__getitem__)
     elif shares[name] < 0.5:
-        return _ranks(time, -keys[name]), f"by time, then by {name}, reversed"
-    return _ranks(time, keys[name]), f"by time, then by {name}"
+        return ranks_by(time, -keys[name]), f"by time, then by {name}, reversed"
+    return ranks_by(time, keys[name]), f"by time, then by {name}"
 
 
 def _without_times(
@@ -80,19 +87,20 @@ def _without_times(
         key = _by_rows(source, target, n) if by_rows else orders[name]
         # The rows' order puts a node that makes no links wherever suits, so it is no evidence.
         telling = np.bincount(source, minlength=n)[target] > 0 if by_rows else slice(None)
-        share = _backward(key, source[telling], target[telling])
-        if share >= _NEARLY_ALL and not (forward and by_rows):
-            return _ranks(key), f"by {name}"
-        if share <= 1 - _NEARLY_ALL:
+        share = backward_share(key, source[telling], target[telling])
+        if share >= NEARLY_ALL and not (forward and by_rows):
+            return ranks_by(key), f"by {name}"
+        if share <= 1 - NEARLY_ALL:
             if trusted:  # so the newest come first
                 key = _by_rows(source[::-1], target[::-1], n) if by_rows else -key
-                return _ranks(key), f"by {name}, reversed"
+                return ranks_by(key), f"by {name}, reversed"
             forward = forward or _swapped(
                 share, name, ", or swap=False (--no-swap) if the newest come first"
             )
     raise forward or ValueError(
         "Neither the ids nor the rows are in order of arrival. Give times: a node table with "
-        "nodes= (--nodes), or a column of the edges with time= (--time)."
+        "nodes= (--nodes), or a column of the edges with time= (--time). If the rows are in the "
+        "order in which the links were made, number them in a column called time."
     )
 
 
@@ -105,8 +113,8 @@ def undirected_ranks(
         orders = {_ROWS: first_seen(in_rows, np.arange(len(in_rows)), n)}
     name, key = next(iter(orders.items()))
     if time is None:
-        return _ranks(key), f"by {name}"
-    return _ranks(time, key), f"by time, then by {name}"
+        return ranks_by(key), f"by {name}"
+    return ranks_by(time, key), f"by time, then by {name}"
 
 
 def time_ranks(times: Times, ends: np.ndarray) -> np.ndarray:
