@@ -12,7 +12,14 @@ from .domains import Domain, Interval, Laws
 from .laws import Law
 from .text import Value, expression, free_names, read
 
-_RESERVED = {"x": "a density", "k": "a kernel", "age": "an ageing function", "m": "the theory"}
+_RESERVED = {
+    "x": "a density",
+    "k": "a kernel",
+    "received": "a kernel",
+    "recent": "a recency",
+    "age": "an ageing function",
+    "m": "the theory",
+}
 # Whoever leaves one of these without a value means the network's growth, and not a constant.
 _OF_GROWTH = {"t", "time", "n", "i"}
 

@@ -77,7 +77,7 @@ class Curve(Value):
             first = np.flatnonzero(~valid)[0]
             raise ValueError(
                 f"{name} must be at least 0 and finite, but {self} is {values[first]:g} at "
-                f"{self.argument} = {points[first]:.0f}. Change it there, as in (1 + "
+                f"{self.argument} = {points[first]:.12g}. Change it there, as in (1 + "
                 f"{self.argument})**-1."
             )
 

@@ -75,6 +75,10 @@ class Calendar:
         """The greatest gap at which a link still counts as made within the last `window`."""
         return math.floor(min(window / self.tick + _ROUNDING, self.ticks[-1] + 1))
 
+    def first_within(self, window: float) -> np.ndarray:
+        """By node: the first node whose links are not too old to count within the last `window`."""
+        return np.searchsorted(self.ticks, self.ticks - self.widest_gap(window))
+
 
 def _tick(dates: np.ndarray, most: int) -> float:
     """The step between the nearest two dates if all keep to it, and else a small part of all."""

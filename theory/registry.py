@@ -22,6 +22,7 @@ from .linear import (
     sides,
 )
 from .ranking import RankingDerivation, RankingSolution, RemovalSolution
+from .scope import in_degree, require_degree_kernel
 from .solution import Solution
 
 
@@ -67,6 +68,9 @@ def solution_at(model: Model, n: int) -> Solution:
 
 
 def _solve_preferential(model: Preferential, n: int | None, digits: int | None) -> Solution:
+    if n is not None:
+        require_degree_kernel(model)
+    model = in_degree(model)
     if not model.ageing and has_linear_kernel(model):
         return FitnessSolution(model, n, digits)
     if digits:
@@ -77,6 +81,7 @@ def _solve_preferential(model: Preferential, n: int | None, digits: int | None) 
 
 
 def _derive_preferential(model: Preferential) -> Derivation:
+    model = in_degree(model)
     if model.ageing:
         return AgeingDerivation(model)
     return FitnessDerivation(model) if has_linear_kernel(model) else KernelDerivation(model)

@@ -72,6 +72,8 @@ def history(network: simulate.Network, nodes: Sequence[int]) -> History:
     try:
         if network.model is None:
             raise theory.NoTheory("An observed network has no theory.")
+        if "time" in network.given:
+            raise theory.NoTheory("A network that was grown with given times has no theory.")
         solution = theory.solve(network.model)
         for node in table.node.unique().tolist():
             rows = table.node == node

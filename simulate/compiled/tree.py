@@ -5,6 +5,9 @@ level. Sums are added afresh, never adjusted, so taking out a huge weight leaves
 
 With ageing a leaf holds an upper bound: the weight times the most that the ageing function will
 still reach. A draw is kept with the ratio of the true value to that bound, which it then tightens.
+
+The functions take `t`, the number of nodes that can be drawn. With dates, node t is then the first
+of the present date, so its tick is the present one.
 """
 
 from typing import NamedTuple
@@ -32,10 +35,11 @@ class Tree(NamedTuple):
     weight: np.ndarray  # by node, before ageing
     ageing: np.ndarray  # by age, or empty
     envelope: np.ndarray  # the most that `ageing` reaches from each age on
+    ticks: np.ndarray  # by node, and for one more. Without dates it is empty.
 
 
-def new_tree(weight: np.ndarray, ageing: np.ndarray) -> Tree:
-    """An empty tree with room for every node."""
+def new_tree(weight: np.ndarray, ageing: np.ndarray, ticks: np.ndarray | None = None) -> Tree:
+    """An empty tree with room for every node. With a calendar's `ticks`, ages are its gaps."""
     first_leaf = 0
     width = 8
     while width < len(weight):
@@ -45,7 +49,17 @@ def new_tree(weight: np.ndarray, ageing: np.ndarray) -> Tree:
     bytes_to_line = -padded.ctypes.data % _LINE_BYTES
     sums = padded[bytes_to_line // padded.itemsize :]
     envelope = np.maximum.accumulate(ageing[::-1])[::-1].copy()
-    return Tree(sums, first_leaf, weight, ageing, envelope)
+    # The last date's nodes may be entered once all have come.
+    ticks = np.zeros(0, np.int64) if ticks is None else np.append(ticks, ticks[-1])
+    return Tree(sums, first_leaf, weight, ageing, envelope, ticks)
+
+
+@inlined
+def _age(tree: Tree, node: int, t: int) -> int:
+    """A node's index in `ageing`, among `t` nodes."""
+    if len(tree.ticks):
+        return U(tree.ticks[U(t)] - tree.ticks[U(node)])
+    return U(t - 1 - node)
 
 
 @inlined
@@ -63,6 +77,12 @@ def _total(tree: Tree) -> float:
 
 
 @inlined
+def has_overflowed(tree: Tree) -> bool:
+    """Whether the sum of the leaves is no longer a finite number."""
+    return not _total(tree) < np.inf
+
+
+@inlined
 def put(tree: Tree, node: int, value: float) -> None:
     """Set a leaf, and the sums above it."""
     sums = tree.sums
@@ -77,7 +97,7 @@ def put(tree: Tree, node: int, value: float) -> None:
 @inlined
 def enter(tree: Tree, node: int, t: int) -> None:
     """Give a node its weight, as it stands among `t` nodes."""
-    factor = tree.envelope[U(t - 1 - node)] if len(tree.ageing) else 1.0
+    factor = tree.envelope[_age(tree, node, t)] if len(tree.ageing) else 1.0
     put(tree, node, tree.weight[U(node)] * factor)
 
 
@@ -108,8 +128,8 @@ def _scan(tree: Tree, t: int, until: float) -> tuple[float, int]:
     """Sum the true weights from the newest node back. Give the sum and the node passing `until`."""
     running = 0.0
     last = NO_NODE
-    for age in range(t):
-        node = t - 1 - age
+    for node in range(t - 1, -1, -1):
+        age = _age(tree, node, t)
         if tree.envelope[age] == 0:
             break
         if tree.sums[tree.first_leaf + node] > 0 and tree.ageing[age] > 0:
@@ -144,7 +164,7 @@ def pick(tree: Tree, state: RandomRecord, t: int) -> int:
         if not len(tree.ageing):
             return node
         bound = tree.sums[U(tree.first_leaf + node)]
-        age = U(t - 1 - node)
+        age = _age(tree, node, t)
         if next_unit(state) * bound < tree.weight[U(node)] * tree.ageing[age]:
             return node
         was_tight = tree.weight[U(node)] * tree.envelope[age] > bound / 2

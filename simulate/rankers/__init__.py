@@ -1,6 +1,6 @@
 """What the simulator knows of each ranker. `scoring_of` is the one place that tells them apart."""
 
-from .boards import EVERY_STEP_UNTIL, new_board, write_order
+from .boards import EVERY_STEP_UNTIL, new_board, rebuilds_due, write_order
 from .contract import FastPath, Scoring
 from .final_scores import Scorer, scores
 from .kinds import rescaled_scores, scoring_of
@@ -13,6 +13,7 @@ __all__ = [
     "Scoring",
     "SoFar",
     "new_board",
+    "rebuilds_due",
     "rescaled_scores",
     "scores",
     "scoring_of",

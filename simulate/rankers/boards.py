@@ -13,6 +13,21 @@ if TYPE_CHECKING:
 EVERY_STEP_UNTIL = 100
 
 
+def rebuilds_due(present: np.ndarray, first: int, refresh: int) -> np.ndarray:
+    """By node: whether the ranking is rebuilt before its step, where growth starts at node `first`.
+
+    That is at the first newcomer of a date, if few nodes are `present` or their number has reached
+    another multiple of `refresh`. The first newcomer that sees any node always gets a ranking.
+    """
+    now = present[first:]
+    before = np.append(0, now)[:-1]
+    is_small = now <= EVERY_STEP_UNTIL
+    reaches_multiple = now // refresh > before // refresh
+    is_due = np.zeros(len(present), bool)
+    is_due[first:] = (now > before) & (is_small | reaches_multiple | (before == 0))
+    return is_due
+
+
 def new_board(
     scoring: Scoring, random: np.uint64, demand: float = 1, start_links: int = 0
 ) -> "tuple[Board, Index]":

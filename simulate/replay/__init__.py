@@ -9,12 +9,12 @@ choices     the steps that chose nodes, and the nodes' rates
 clocks      the chance of each link, and the time on each node's clock
 links       the tallies of the links, from those chances or from shadows
 values      the nodes' values and times, against their laws
-newcomers, two_sided, ranking    the replay of each kind of model
+newcomers, preferential, two_sided, ranking    the replay of each kind of model
 places      where a ranker would have shown each node
 """
 
 # Importing a model's file registers its replay.
-from . import newcomers, ranking, two_sided  # noqa: F401
+from . import newcomers, preferential, ranking, two_sided  # noqa: F401
 from .clocks import Clock
 from .contract import Fault, Hidden, Replay, loops_and_repeats, replay_of
 from .places import TiedPlaces, tied_places

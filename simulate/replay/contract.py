@@ -55,6 +55,11 @@ class Replay(ABC, Generic[Kind]):
     """
 
     def __init__(self, model: Kind, network: Network, seed: Seed, start: int | None) -> None:
+        if "time" in network.given:
+            raise Hidden(
+                "The network was grown with given times, and the rule is replayed only for nodes "
+                "that come one by one."
+            )
         require_memory(
             network.n, network.n * _BYTES_PER_NODE + len(network.edges) * _BYTES_PER_LINK
         )

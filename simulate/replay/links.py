@@ -16,7 +16,7 @@ from .tallies import Shadows, Tally, by_chances, classes_of
 
 # The least value in each class.
 OCTAVES = np.append(0, 2 ** np.arange(32))
-_HALF_OCTAVES = np.union1d(OCTAVES, 3 * OCTAVES // 2)
+HALF_OCTAVES = np.union1d(OCTAVES, 3 * OCTAVES // 2)
 _AGES = np.append([0, 1, 2], 4 ** np.arange(1, 17))  # fewer, as each cuts every node's life
 _WAITS = np.array([1, 4, 32, 256, 2048])  # the last also has nodes with no link so far
 
@@ -43,7 +43,7 @@ class Side(NamedTuple):
     @property
     def degree_edges(self) -> np.ndarray:
         """The least degree in each class."""
-        return self.least_degree + _HALF_OCTAVES
+        return self.least_degree + HALF_OCTAVES
 
 
 def tally_links(clock: Clock, side: Side, random: np.uint64) -> list[Tally]:

@@ -1,13 +1,14 @@
 """The replay of the models in which each newcomer links to distinct older nodes."""
 
 import math
+from abc import abstractmethod
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ...models import MAX_RATE, Additive, Law, Multiplicative, Preferential
+from ...models import Additive, Law, Multiplicative
 from ...models.laws import law
 from ..streams import Purpose, loop_state
 from .choices import Choices, Rates
@@ -15,8 +16,6 @@ from .clocks import Clock
 from .contract import Fault, Hidden, Kind, Replay, faults_among, loops_and_repeats, replay_of
 from .links import Side, tally_links
 from .tallies import Tally
-
-_KERNEL_REACH = 8  # times the highest degree, since a node might by chance have gone further
 
 
 class _Links(NamedTuple):
@@ -108,7 +107,7 @@ class NewcomerReplay(Replay[Kind]):
         return shown
 
 
-class RateReplay(NewcomerReplay[Additive | Multiplicative | Preferential]):
+class RateReplay(NewcomerReplay[Kind]):
     """Newcomers choose in proportion to rates."""
 
     def _find_faults(self) -> list[Fault]:
@@ -121,9 +120,12 @@ class RateReplay(NewcomerReplay[Additive | Multiplicative | Preferential]):
 
     @property
     def links(self) -> list[Tally]:
-        least = int(min(law(self.model.links).lows))
-        side = Side("links", "degree", least, self.node_keys(*self.model.laws))
-        return tally_links(self._clock, side, loop_state(self.seed, Purpose.TARGETS))
+        return tally_links(self._clock, self._side, loop_state(self.seed, Purpose.TARGETS))
+
+    @property
+    def _side(self) -> Side:
+        least = int(min(law(self.model.fields["links"]).lows))
+        return Side("links", "degree", least, self.node_keys(*self.model.laws))
 
     @property
     def clocks(self) -> dict[str, Clock]:
@@ -144,20 +146,9 @@ class RateReplay(NewcomerReplay[Additive | Multiplicative | Preferential]):
                 rates = self._rates(degree)
         return Clock(self.choices, rates)
 
+    @abstractmethod
     def _rates(self, degree: np.ndarray) -> Rates:
         """For nodes that have these degrees before any choice."""
-        model = self.model
-        values = self.values
-        if not isinstance(model, Preferential):
-            zeta = values.get("zeta", np.broadcast_to(1.0, len(degree)))
-            eta = np.maximum(values["eta"] + zeta * (degree - self.wanted), 0)
-            return Rates(degree, zeta, eta)
-
-        highest = (degree + self.choices.received).max()
-        kernel = model.kernel.raw(np.arange(_KERNEL_REACH * (highest + 1)))
-        kernel = np.clip(np.nan_to_num(kernel), 0, MAX_RATE)
-        ageing = model.ageing.at(np.arange(len(degree)), "ageing") if model.ageing else None
-        return Rates(degree, values["fitness"], kernel=kernel, ageing=ageing)
 
     @cached_property
     def _linkable(self) -> np.ndarray:
@@ -171,6 +162,14 @@ class RateReplay(NewcomerReplay[Additive | Multiplicative | Preferential]):
         return is_right
 
 
-replay_of.register(Additive, RateReplay)
-replay_of.register(Multiplicative, RateReplay)
-replay_of.register(Preferential, RateReplay)
+class LinearReplay(RateReplay[Additive | Multiplicative]):
+    """The rates are ζr + η."""
+
+    def _rates(self, degree: np.ndarray) -> Rates:
+        zeta = self.values.get("zeta", np.broadcast_to(1.0, len(degree)))
+        eta = np.maximum(self.values["eta"] + zeta * (degree - self.wanted), 0)
+        return Rates(degree, zeta, eta)
+
+
+replay_of.register(Additive, LinearReplay)
+replay_of.register(Multiplicative, LinearReplay)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...models import Ranking
+from ..dates import Calendar
 from ..parallel import slices
-from ..rankers import EVERY_STEP_UNTIL, Scoring, new_board, scoring_of
+from ..rankers import Scoring, new_board, rebuilds_due, scoring_of
 from ..samplers import Removals, removals_in_order
 
 # A call of the loop is kept short enough for Ctrl-C. Work is counted in nodes that are rescored.
@@ -29,7 +30,9 @@ class TiedPlaces(NamedTuple):
     blurred: np.ndarray
 
 
-def tied_places(model: Ranking, targets: np.ndarray, starts: np.ndarray) -> TiedPlaces:
+def tied_places(
+    model: Ranking, targets: np.ndarray, starts: np.ndarray, calendar: Calendar | None = None
+) -> TiedPlaces:
     """Rank a given network as it grew, and find the places over which each target was tied.
 
     Parameters
@@ -41,6 +44,9 @@ def tied_places(model: Ranking, targets: np.ndarray, starts: np.ndarray) -> Tied
         By link, in order of arrival.
     starts : ndarray
         Node t made links ``starts[t]`` to ``starts[t + 1]``.
+    calendar : Calendar, optional
+        The nodes' dates, which the ranking follows as it does in `grow`. Every target must then be
+        of an earlier date than its source.
 
     Examples
     --------
@@ -55,11 +61,29 @@ def tied_places(model: Ranking, targets: np.ndarray, starts: np.ndarray) -> Tied
     scoring = scoring_of(model.ranker, n, seed=None)
     if scoring.fast_path() is None:
         raise ValueError(f"The ranker {model.ranker} cannot be replayed. Use a built-in one.")
+    if calendar is None:
+        calendar = Calendar.undated(n)
+    else:
+        _require_earlier_dates(targets, starts, calendar)
     none_removed = removals_in_order(None, n)
     ties, blurred = places_along(
-        scoring, model.refresh, 1, targets, starts, none_removed, asked=targets[None]
+        scoring, model.refresh, 1, targets, starts, none_removed, calendar, asked=targets[None]
     )
     return TiedPlaces(ties[0], blurred)
+
+
+def _require_earlier_dates(targets: np.ndarray, starts: np.ndarray, calendar: Calendar) -> None:
+    """Refuse a link to a node that has no place yet."""
+    n = len(starts) - 1
+    if len(calendar.present) != n:
+        raise ValueError(f"The calendar has {len(calendar.present):,} nodes, but needs {n:,}.")
+    sources = np.repeat(np.arange(n), np.diff(starts))
+    too_early = sources[targets[starts[0] : starts[n]] >= calendar.present[sources]]
+    if len(too_early):
+        raise ValueError(
+            f"Node {too_early[0]} links to a node that is not of an earlier date. Leave out such "
+            "links."
+        )
 
 
 def places_along(
@@ -69,6 +93,7 @@ def places_along(
     targets: np.ndarray,
     starts: np.ndarray,
     removals: Removals,
+    calendar: Calendar,
     asked: np.ndarray,
 ) -> TiedPlaces:
     """The ties of each row of `asked`, which names an active node at each link from `first` on."""
@@ -79,13 +104,14 @@ def places_along(
     board.state[0]["t"] = first
     ties = np.zeros((len(asked), 2, len(targets)), np.int32)
     blurred = np.zeros(n, bool)
+    is_due = rebuilds_due(calendar.present, first, refresh)
     steps_per_call = 1 + _WORK_PER_CALL // (_WORK_PER_STEP + index.window)
     for stop in slices(first, n, steps_per_call):
         note_ties(
             tuple(board),
             tuple(index),
-            EVERY_STEP_UNTIL,
-            refresh,
+            calendar.present,
+            is_due,
             targets,
             starts,
             removals.nodes,

@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from ...models import Ranking
-from ..rankers import EVERY_STEP_UNTIL, Scorer, scoring_of
+from ..dates import Calendar
+from ..rankers import EVERY_STEP_UNTIL, Scorer, rebuilds_due, scoring_of
 from ..samplers import Course, Removals, draw_targets, removals_in_order
 from ..streams import Purpose, loop_state
 from .contract import Hidden, replay_of
@@ -43,7 +44,14 @@ class RankingReplay(NewcomerReplay[Ranking]):
         if scoring.fast_path() is not None:
             asked = np.array([targets, drawn])
             ties, _ = places_along(
-                scoring, model.refresh, self.start, targets, course.starts, course.removals, asked
+                scoring,
+                model.refresh,
+                self.start,
+                targets,
+                course.starts,
+                course.removals,
+                course.calendar,
+                asked,
             )
             place = Key("place", OCTAVES[1:], ties[:, 0, new] + 1)
         indegree = np.bincount(targets[: new.start], minlength=self.network.n)
@@ -102,14 +110,14 @@ class RankingReplay(NewcomerReplay[Ranking]):
         new_ends = np.array([choices.present[choices.step], choices.chosen], np.int32)
         starts = np.append(np.zeros(self.start, int), choices.starts) + in_start.shape[1]
         ends = np.hstack([in_start, new_ends])
-        return Course(self.start, ends, starts, self.values["quality"], self._removals)
+        calendar = Calendar.undated(self.network.n)
+        return Course(self.start, ends, starts, self.values["quality"], self._removals, calendar)
 
     def _epochs(self) -> np.ndarray:
         """The step with which each epoch begins, and then the number of steps."""
-        from ..compiled.ranking import rebuild_times
-
-        times = rebuild_times(self.start, self.network.n, EVERY_STEP_UNTIL, self.model.refresh)
-        return np.append(times, self.network.n) - self.start
+        n = self.network.n
+        is_due = rebuilds_due(np.arange(n), self.start, self.model.refresh)
+        return np.append(np.flatnonzero(is_due), n) - self.start
 
 
 replay_of.register(Ranking, RankingReplay)

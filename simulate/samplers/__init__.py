@@ -29,6 +29,12 @@ from .ranking import (
     draw_targets as draw_targets,
     removals_in_order as removals_in_order,
 )
+from .trees import (
+    History as History,
+    Recency as Recency,
+    TreeRates as TreeRates,
+    draw_by_tree as draw_by_tree,
+)
 from .urns import Rates, attach
 from .values import LARGEST_VALUE as LARGEST_VALUE, draw_values
 

@@ -6,7 +6,7 @@ from .contract import Plan, register_sampler
 from .multiplicative import grow_by_linear_rates
 
 
-@register_sampler(Additive, stream_version=1)
+@register_sampler(Additive, stream_version=1, follows_dates=True)
 def grow_additive(model: Additive, plan: Plan) -> Network:
     """Each newcomer links to distinct older nodes, in proportion to r + η."""
     return grow_by_linear_rates(model, plan)

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ...models import Model
+from ..dates import Calendar
 from ..network import Network
 from ..streams import Purpose, Seed, generator, loop_state, replicate_seed
 
@@ -26,12 +27,20 @@ class Plan(NamedTuple):
         The user's values for each node, by name, in place of draws.
     start : Network or None
         The user's network to begin from.
+    dates : Calendar or None
+        That of the given times. Only a sampler that `follows_dates` is given any.
     """
 
     n: int
     seed: Seed
     given: dict[str, np.ndarray]
     start: Network | None = None
+    dates: Calendar | None = None
+
+    @property
+    def calendar(self) -> Calendar:
+        """When the nodes come: on their dates, or else one by one."""
+        return self.dates or Calendar.undated(self.n)
 
     @property
     def link_seed(self) -> Seed:
@@ -57,12 +66,15 @@ class Sampler(NamedTuple):
 
     grow: Callable[..., Network]
     stream_version: int
+    follows_dates: bool
 
 
 _SAMPLERS: dict[type, Sampler] = {}
 
 
-def register_sampler(kind: type[Model], stream_version: int = 1) -> Callable[[Grow], Grow]:
+def register_sampler(
+    kind: type[Model], stream_version: int = 1, follows_dates: bool = False
+) -> Callable[[Grow], Grow]:
     """A decorator that makes a function ``(model, plan) -> Network`` the sampler of a model.
 
     Parameters
@@ -72,6 +84,8 @@ def register_sampler(kind: type[Model], stream_version: int = 1) -> Callable[[Gr
     stream_version : int
         Raise it whenever a seed would give another network. A store that was made with another
         version can then be read but not extended. Other models' stores are not affected.
+    follows_dates : bool
+        Whether it heeds `Plan.dates`. If not, `grow` refuses times for this model.
 
     Examples
     --------
@@ -92,7 +106,7 @@ def register_sampler(kind: type[Model], stream_version: int = 1) -> Callable[[Gr
     """
 
     def register(grow: Grow) -> Grow:
-        _SAMPLERS[kind] = Sampler(grow, stream_version)
+        _SAMPLERS[kind] = Sampler(grow, stream_version, follows_dates)
         return grow
 
     return register

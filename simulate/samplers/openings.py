@@ -44,6 +44,29 @@ class Opening(NamedTuple):
         """Each of its nodes' degree."""
         return np.bincount(self.ends.ravel(), minlength=self.nodes)
 
+    def by_arrival(self) -> "Opening":
+        """The same, with its links in order of their newer ends."""
+        order = np.argsort(self.ends.max(axis=0), kind="stable")
+        return Opening(self.nodes, self.ends[:, order])
+
+    def from_newer_to_older(self) -> "Opening":
+        """Its links as newcomers would have made them: in order, to older nodes, with no loops."""
+        older, newer = np.sort(self.ends, axis=0)
+        return Opening(self.nodes, np.array([newer, older])[:, newer > older]).by_arrival()
+
+    @property
+    def received(self) -> np.ndarray:
+        """Each of its nodes' links from newer nodes."""
+        older, newer = np.sort(self.ends, axis=0)
+        return np.bincount(older[newer > older], minlength=self.nodes)
+
+    def waiting(self, plan: Plan) -> np.ndarray | int:
+        """Those of `received` that do not count yet, as they are of the first newcomer's date."""
+        if plan.dates is None or self.nodes == plan.n:
+            return 0
+        is_of_that_date = self.ends.max(axis=0) >= plan.dates.present[self.nodes]
+        return Opening(self.nodes, self.ends[:, is_of_that_date]).received
+
     def with_room(self, new_links: int) -> np.ndarray:
         """Its ends, followed by room for some new links that are still to be filled in."""
         ends = np.empty((2, self.links + new_links), np.int32)
@@ -132,7 +155,8 @@ def no_target() -> ValueError:
 def _users_opening(plan: Plan) -> Opening | None:
     if plan.start:
         return Opening(plan.start.n, plan.start.edges.T)
-    if "links" in plan.given:  # given outdegrees need no start graph
+    # Given outdegrees need no start graph, and one would join nodes of the same date.
+    if "links" in plan.given or plan.dates:
         return _lone_node()
     return None
 

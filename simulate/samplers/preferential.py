@@ -1,15 +1,17 @@
 """The sampler of attachment by any kernel."""
 
+from functools import partial
+
 import numpy as np
 
-from ...models import Preferential
+from ...models import Curve, Preferential
 from ..machine import require_memory
 from ..network import Network
-from ..parallel import slices
 from ..streams import Purpose
 from .contract import Plan, register_sampler
-from .openings import TARGETS, Opening, complete_graph
-from .schedules import Outdegrees, lay_links, possible_outdegrees, wanted_links
+from .openings import Opening, complete_graph
+from .schedules import possible_outdegrees, wanted_links
+from .trees import DATED_BYTES_PER_NODE, Recency, TreeRates, attach_by_tree
 from .urns import Rates, attach
 from .values import draw_values, mean_links
 
@@ -20,98 +22,75 @@ _BYTES_PER_LINK = 32.0  # its two ends, and room for three slots of the urn
 _LARGEST_KERNEL = 1e150
 _LARGEST_FITNESS = 1e140
 
-_DEGREES_AHEAD = 64  # the kernel is worked out this far past the need, so that is seldom redone
-_WORK_PER_CALL = 500_000  # nodes and links, few enough for Ctrl-C to be prompt
-_DEGREES_SHOWN = 8  # in a message
+_COUNTS_AHEAD = 64  # a table is worked out this far past the need, so that is seldom redone
 
 
-@register_sampler(Preferential, stream_version=1)
+@register_sampler(Preferential, stream_version=1, follows_dates=True)
 def grow_preferential(model: Preferential, plan: Plan) -> Network:
-    """Draw from the urn if no rate can ever fall, and otherwise from the slower tree."""
+    """Draw from the urn if no rate can ever fall or wait, and otherwise from the slower tree."""
     n = plan.n
-    require_memory(n, n * (_BYTES_PER_NODE + _BYTES_PER_LINK * mean_links(model, plan)))
+    node_bytes = DATED_BYTES_PER_NODE if plan.dates else _BYTES_PER_NODE
+    require_memory(n, n * (node_bytes + _BYTES_PER_LINK * mean_links(model, plan)))
     opening = complete_graph(model, plan)
     values = draw_values(model, plan)
-    degree = wanted_links(model, plan, opening, values).astype(np.int32)
-    if plan.start:
-        degree[: opening.nodes] = opening.degree
+    links = wanted_links(model, plan, opening, values)
+    degree = _first_degrees(model, plan, opening, links)
     fitness = values["fitness"]
     if fitness.max() > _LARGEST_FITNESS:
         raise ValueError("A fitness above 1e140 would overflow the rates. Truncate the law.")
 
+    least = int(degree.min())
     largest = int(degree.max())
     highest_possible = largest + n
-    wanted = largest + _DEGREES_AHEAD if model.ageing else highest_possible
-    kernel = _kernel_values(model, int(degree.min()), largest + 1, wanted)
-    outdegrees = possible_outdegrees(
-        model, plan, opening, degree, fitness * kernel[degree], fitness
-    )
-    kernel = np.maximum(kernel, outdegrees.floor)
-    rates = Rates(fitness, kernel=kernel, degree=degree)
+    needs_tree = bool(model.ageing or model.recency or plan.dates)
+    wanted = largest + 1 if needs_tree else highest_possible
+    kernel = _values(model.kernel, "kernel", least, largest + 1, wanted)
+    first_rates = fitness * kernel[degree]
+    counts, floor = possible_outdegrees(model, plan, opening, links, first_rates, fitness)
+    kernel = np.maximum(kernel, floor)
 
     random = plan.loop_state(Purpose.TARGETS)
     is_complete = len(kernel) > highest_possible
-    if not model.ageing and is_complete and (kernel[1:] >= kernel[:-1]).all():
-        ends = attach(opening, n, outdegrees.counts, rates, random)
-    else:
-        ends = _attach_by_tree(model, opening, outdegrees, rates, random)
+    if not needs_tree and is_complete and (kernel[1:] >= kernel[:-1]).all():
+        ends = attach(opening, n, counts, Rates(fitness, kernel=kernel, degree=degree), random)
+        return opening.grown(model, plan, ends, values)
+
+    recency = None
+    if model.recency:
+        recency = Recency(partial(_table, model.recency, "recency"), model.window)
+    table = partial(_table, model.kernel, "kernel", least=least, floor=floor)
+    rates = TreeRates(fitness, degree, table, recency=recency, ageing=model.ageing)
+    ends = attach_by_tree(opening, plan.calendar, counts, rates, random)
     return opening.grown(model, plan, ends, values)
 
 
-def _kernel_values(model: Preferential, least: int, needed: int, wanted: int) -> np.ndarray:
-    """The kernel by degree: 0 below `least`, through `needed`, and on to `wanted` while valid."""
-    values = model.kernel.raw(np.arange(least, wanted + 1))
+def _first_degrees(
+    model: Preferential, plan: Plan, opening: Opening, links: np.ndarray
+) -> np.ndarray:
+    """By node: the kernel's argument when it can first be linked to, or when growth starts."""
+    old = slice(opening.nodes)
+    if model.kernel.argument == "received":
+        degree = np.zeros(plan.n, np.int32)
+        degree[old] = opening.received - opening.waiting(plan)
+        return degree
+    degree = links.astype(np.int32)
+    if plan.start:
+        degree[old] = opening.degree - opening.waiting(plan)
+    return degree
+
+
+def _table(curve: Curve, name: str, needed: int, least: int = 0, floor: float = 0) -> np.ndarray:
+    """A curve by count, through `needed` and some way beyond, with no value below `floor`."""
+    return np.maximum(_values(curve, name, least, needed, 2 * needed + _COUNTS_AHEAD), floor)
+
+
+def _values(curve: Curve, name: str, least: int, needed: int, wanted: int) -> np.ndarray:
+    """A curve by count: 0 below `least`, through `needed`, and on to `wanted` while valid."""
+    values = curve.raw(np.arange(least, wanted + 1))
     valid = (values >= 0) & (values < _LARGEST_KERNEL)
     if not valid.all():
         values = values[: valid.argmin()]
     first_missing = least + len(values)
     if first_missing <= needed:
-        model.kernel.at(np.array([first_missing]), "kernel")  # raises, saying what is wrong there
+        curve.at(np.array([first_missing]), name)  # raises, saying what is wrong there
     return np.append(np.zeros(least), values)
-
-
-def _attach_by_tree(
-    model: Preferential, opening: Opening, outdegrees: Outdegrees, rates: Rates, random: np.uint64
-) -> np.ndarray:
-    """The ends of all the links, where a rate can fall through ageing or the kernel."""
-    from ..compiled import preferential as loops
-    from ..compiled.tree import new_tree, plant
-
-    degree = rates.degree
-    kernel = rates.kernel
-    n = len(degree)
-    least = int(degree.min())
-    fitness = np.broadcast_to(rates.zeta, n).copy()
-    ends, starts = lay_links(opening, n, outdegrees.counts)
-
-    ageing = model.ageing.at(np.arange(n), "ageing") if model.ageing else np.zeros(0)
-    tree = tuple(new_tree(fitness * kernel[degree], ageing))
-    plant(tree, opening.nodes)
-    states = np.zeros(1, loops.STATE)
-    state = states[0]
-    state["random"] = random
-    state["t"] = opening.nodes
-    state["largest"] = degree.max()
-
-    targets = ends[TARGETS]
-    nodes_per_call = 1 + _WORK_PER_CALL * n // (n + len(targets))
-    for stop in slices(opening.nodes, n, nodes_per_call):
-        while True:
-            status = loops.add_nodes(tree, fitness, degree, kernel, targets, starts, states, stop)
-            if status == loops.DONE:
-                break
-            if status == loops.NO_TARGET:
-                raise _too_few_targets(degree[: state["t"]])
-            largest = int(state["largest"])
-            kernel = _kernel_values(model, least, largest + 1, 2 * largest + _DEGREES_AHEAD)
-            kernel = np.maximum(kernel, outdegrees.floor)
-    return ends
-
-
-def _too_few_targets(degree: np.ndarray) -> ValueError:
-    """The error for a step that cannot be finished, given the degrees of the nodes so far."""
-    shown = np.unique(degree)[:_DEGREES_SHOWN].tolist()
-    return ValueError(
-        f"At {len(degree)} nodes, too few can be linked to: the rate is 0 for the others, at "
-        f"degrees k = {shown}. Keep the kernel and ageing positive."
-    )

@@ -7,20 +7,22 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ...models import Ranking, rounded_up
+from ..dates import Calendar
 from ..machine import require_memory
 from ..network import Network
 from ..parallel import slices
-from ..rankers import EVERY_STEP_UNTIL, Scorer, Scoring, SoFar, new_board, scoring_of, write_order
+from ..rankers import Scorer, Scoring, SoFar, new_board, rebuilds_due, scoring_of, write_order
 from ..streams import Purpose
 from .contract import Plan, register_sampler
 from .openings import TARGETS, ring
-from .schedules import lay_links, waits, wanted_links
+from .schedules import lay_links, lay_links_by_node, waits, wanted_links
+from .trees import ageing_tree
 from .values import draw_values, mean_links
 
 if TYPE_CHECKING:
     from ..compiled.ranking import Board, Ladder
 
-_BYTES_PER_NODE = 170  # its entries in the board, the index, the tree and the two ladders
+_BYTES_PER_NODE = 190  # its entries in the calendar, board, index, tree and two ladders
 _BYTES_PER_LINK = 12.0  # its two ends, and a working copy of its source
 
 _NEVER = 2**62
@@ -32,7 +34,7 @@ _SCORES_PER_DRAW = 20  # rescoring this many nodes takes about as long as one dr
 _USUAL_REFRESH = 10  # with rarer rebuilds, the links' windows overlap and fewer are rescored
 
 
-@register_sampler(Ranking, stream_version=1)
+@register_sampler(Ranking, stream_version=1, follows_dates=True)
 def grow_ranking(model: Ranking, plan: Plan) -> Network:
     """Settle the qualities, the removals and the outdegrees, and then draw the targets."""
     n = plan.n
@@ -44,13 +46,24 @@ def grow_ranking(model: Ranking, plan: Plan) -> Network:
     values = draw_values(model, plan)
     removed_at = _removal_times(model, plan, opening.nodes)
     removals = removals_in_order(removed_at, n)
-    counts = np.minimum(wanted_links(model, plan, opening, values), removals.active)
-    ends, starts = lay_links(opening, n, counts[opening.nodes :])
+    if plan.dates and (model.removal or len(removals.nodes)):
+        raise ValueError(
+            "Removal cannot be combined with given times. Leave out time, or set removal=0 and "
+            "start from a network with no removed nodes."
+        )
+    calendar = plan.calendar
+    linkable = calendar.present if plan.dates else removals.active
+    counts = np.minimum(wanted_links(model, plan, opening, values), linkable)[opening.nodes :]
+    if plan.dates:  # the start's last links may have to wait for the next date
+        ends, starts = lay_links_by_node(opening.by_arrival(), n, counts)
+    else:
+        ends, starts = lay_links(opening, n, counts)
 
-    course = Course(opening.nodes, ends, starts, values["quality"], removals)
+    course = Course(opening.nodes, ends, starts, values["quality"], removals, calendar)
     random = plan.loop_state(Purpose.TARGETS)
     slow_path = draw_targets(model, scoring, course, random, ends[TARGETS])
     scorer = Scorer(model.ranker, n, slow_path.final_scores() if slow_path else None)
+    ends[:, : opening.links] = opening.ends  # in their own order again
     return opening.grown(model, plan, ends, values, removed_at=removed_at, scorer=scorer)
 
 
@@ -98,6 +111,7 @@ class Course(NamedTuple):
     starts: np.ndarray  # node t makes links starts[t] to starts[t + 1]
     quality: np.ndarray
     removals: Removals
+    calendar: Calendar
 
 
 class _SlowPath:
@@ -141,15 +155,16 @@ def draw_targets(
     it is another array, and the ranking follows the given network.
     """
     from ..compiled import ranking as loops
-    from ..compiled.tree import new_tree, plant
+    from ..compiled.tree import plant
 
-    first, ends, starts, quality, removals = course
+    first, ends, starts, quality, removals, calendar = course
     n = len(starts) - 1
+    present_at = np.append(calendar.present, n)
     qualities_change = removals.by_node is not None or bool(model.ageing)
     growth = loops.Growth(
         beta=float(model.beta),
-        every_step_until=EVERY_STEP_UNTIL,
-        refresh=model.refresh,
+        present_at=present_at,
+        is_due=rebuilds_due(calendar.present, first, model.refresh),
         starts=starts,
         removed=removals.nodes,
         removed_at=removals.times,
@@ -160,10 +175,9 @@ def draw_targets(
     slow_path = _SlowPath(scoring, course) if scoring.fast_path() is None else None
 
     quality = np.broadcast_to(quality, n).copy()
-    ageing = model.ageing.at(np.arange(n), "ageing") if model.ageing else np.zeros(0)
-    tree = new_tree(quality, ageing)
+    tree = ageing_tree(quality, model.ageing, calendar)
     if qualities_change:
-        plant(tuple(tree), first)
+        plant(tuple(tree), int(present_at[first]))
     by_quality = loops.new_ladder(np.append(0, quality.cumsum()))
     make_ladder = _cached_place_ladder if n <= _LARGEST_CACHED_LADDER else _place_ladder
     by_place = make_ladder(float(model.alpha), n)
@@ -177,8 +191,8 @@ def draw_targets(
     steps_per_call = _steps_per_call(len(targets) / n, index.window, model.refresh)
     for stop in slices(first, n, steps_per_call):
         while (t := int(state["t"])) < stop:
-            if slow_path and loops.is_due(t, EVERY_STEP_UNTIL, model.refresh, state["epoch"]):
-                slow_path.rank(board, t)
+            if slow_path and growth.is_due[t]:
+                slow_path.rank(board, int(present_at[t]))
             loops.add_nodes(*fields, stop=stop)
     return slow_path
 

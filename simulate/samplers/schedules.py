@@ -27,7 +27,8 @@ def wanted_links(
     if "links" not in values:
         return np.broadcast_to(model.fields["links"], plan.n)
     is_carried = plan.start is not None and "links" in plan.start.values
-    if "links" not in plan.given and not is_carried:
+    has_no_start_graph = plan.dates is not None and plan.start is None
+    if "links" not in plan.given and not is_carried and not has_no_start_graph:
         values["links"][: opening.nodes] = opening.degree
     return np.broadcast_to(values["links"], plan.n)
 
@@ -47,7 +48,7 @@ def possible_outdegrees(
     rates: np.ndarray,
     fitness: np.ndarray,
 ) -> Outdegrees:
-    """Each newcomer makes the links that it wants, or one to every older node.
+    """Each newcomer makes the links that it wants, or one to every node of an earlier date.
 
     A node with no links may arrive with a rate of 0. Under a law of links it is passed over, as in
     the theory. Otherwise the outdegrees are kept: where too few nodes have a positive rate, the
@@ -59,11 +60,15 @@ def possible_outdegrees(
     if plan.start and not rates[:first].any():
         raise no_target()
 
-    def count_older(flags: np.ndarray) -> np.ndarray:
-        """For each newcomer, the flagged nodes before it."""
-        return np.cumsum(flags)[first - 1 : -1]
+    present = plan.calendar.present[first:]
 
-    wanted = np.minimum(wanted[first:], np.arange(first, plan.n))
+    def count_older(flags: np.ndarray) -> np.ndarray:
+        """For each newcomer, the flagged nodes that it can see."""
+        if plan.dates:
+            return np.append(0, np.cumsum(flags))[present]
+        return np.cumsum(flags)[first - 1 : -1]  # the same, and quicker
+
+    wanted = np.minimum(wanted[first:], present)
     linkable = count_older(rates > 0)
     follows_law = "links" in model.laws and not plan.given
     if follows_law or (linkable >= wanted).all():
@@ -92,6 +97,15 @@ def lay_links(opening: Opening, n: int, counts: np.ndarray) -> tuple[np.ndarray,
     ends = opening.with_room(starts[n] - opening.links)
     newcomers = np.arange(opening.nodes, n, dtype=np.int32)
     ends[SOURCES, opening.links :] = np.repeat(newcomers, counts)
+    return ends, starts
+
+
+def lay_links_by_node(
+    opening: Opening, n: int, counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `lay_links`, with `starts` for the opening's nodes too. Its links must be `by_arrival`."""
+    ends, starts = lay_links(opening, n, counts)
+    starts[: opening.nodes] = np.searchsorted(opening.ends.max(axis=0), np.arange(opening.nodes))
     return ends, starts
 
 

@@ -8,6 +8,7 @@ from ...models.laws import Fixed, law
 from ..derivation import Derivation, Step
 from ..errors import no_theory
 from ..kernel import leading_power
+from ..scope import require_degree_kernel
 from ..symbolic import average, equals, fresh
 from .fading import fading_power
 from .solution import AgeingSolution
@@ -34,6 +35,7 @@ class AgeingDerivation(Derivation):
     """
 
     def __init__(self, model: Preferential) -> None:
+        require_degree_kernel(model)
         self.model = model
         ageing = model.ageing
         self.nu = -leading_power(ageing) if ageing.names else _exact(fading_power(ageing))

@@ -12,6 +12,7 @@ from ...models.laws import Fixed, law
 from ...models.text import to_float
 from ..clock import thinned
 from ..kernel import arrival_degrees
+from ..scope import require_degree_kernel
 from ..linear import Side
 from ..population import JointLaw, joined_rule, joint_cells, starting_boxes
 
@@ -48,6 +49,7 @@ def linear_grades(side: Side, n: int) -> Grades:
 
 def kernel_grades(model: Preferential, n: int) -> Grades:
     """For the rate ζA(k)."""
+    require_degree_kernel(model)
     shares, values = fitness_grades(model, n)
     degrees, chances = arrival_degrees(law(model.links))
     parts = [

@@ -12,6 +12,7 @@ from ...models.laws import Fixed, law
 from ..derivation import Derivation, Step
 from ..errors import NoTheory, no_theory
 from ..linear import FitnessDerivation, has_linear_kernel
+from ..scope import require_degree_kernel
 from ..symbolic import Chain, average, density_powers, equals, fresh
 from .growth import leading_term
 from .moment import arrival_degrees, read_kernel
@@ -38,6 +39,7 @@ class KernelDerivation(Derivation):
     """
 
     def __init__(self, model: Preferential) -> None:
+        require_degree_kernel(model)
         self.model = model
         self.reduced_moment = sympy.Symbol("m")
         self._links = law(model.links)

@@ -22,6 +22,7 @@ from ..population import (
     power_tail,
     starting_boxes,
 )
+from ..scope import require_degree_kernel
 from .growth import Growth, growth
 from .table import BLOCK, CHECKED_UNTIL, KernelTable, cost
 
@@ -48,6 +49,7 @@ class KernelEquation:
     """
 
     def __init__(self, model: Preferential) -> None:
+        require_degree_kernel(model)
         self.model = model
         self.fitness = ScaledLaw(model.fitness, "fitness")
         self.starts, self.chances = arrival_degrees(law(model.links))

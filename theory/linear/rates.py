@@ -9,6 +9,7 @@ from ...models import Additive, Bollobas, Directed, Law, Model, Multiplicative, 
 from ...models.laws import Fixed, law
 from ...models.text import exact
 from ..errors import NoLimit, no_theory
+from ..scope import in_degree, require_degree_kernel
 from .side import OFFSET, Side, linked_side
 
 _K = sympy.Symbol("k")
@@ -90,6 +91,7 @@ def _bollobas(model: Bollobas) -> list[Side]:
 
 def has_linear_kernel(model: Preferential) -> bool:
     """Whether the kernel is written as a·k + b. A model with ageing is refused."""
+    require_degree_kernel(model)
     if model.ageing:
         raise no_theory("the phases of a kernel with ageing")
     if model.kernel.unnamed:
@@ -100,6 +102,7 @@ def has_linear_kernel(model: Preferential) -> bool:
 
 @sides.register
 def _preferential(model: Preferential) -> list[Side]:
+    model = in_degree(model)
     if not has_linear_kernel(model):
         raise ValueError(f"This needs a kernel that is written as a*k + b, but got {model.kernel}.")
     kernel = sympy.expand(model.kernel.function)

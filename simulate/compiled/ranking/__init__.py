@@ -16,7 +16,6 @@ replay      the same ranking, on a given network
 from .board import GIVEN, INDEGREE, RESCALED, TIED, Board, new_board
 from .buckets import Index, new_index
 from .ladder import Ladder, new_ladder
-from .rebuilds import is_due, rebuild_times
 from .replay import note_ties
 from .steps import Growth, add_nodes
 from .z_scores import score_all
@@ -31,11 +30,9 @@ __all__ = [
     "Index",
     "Ladder",
     "add_nodes",
-    "is_due",
     "new_board",
     "new_index",
     "new_ladder",
     "note_ties",
-    "rebuild_times",
     "score_all",
 ]

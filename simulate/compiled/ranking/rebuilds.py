@@ -13,21 +13,6 @@ from .places import promote
 _MOST_COVERAGE = 3
 
 
-def is_due(t: int, every_step_until: int, refresh: int, epoch: int) -> bool:
-    """Whether the ranking is rebuilt before the step at `t` nodes."""
-    # A division of 32 bits is the quicker.
-    return t <= every_step_until or not epoch or np.uint32(t) % np.uint32(refresh) == 0
-
-
-compiled_is_due = inlined(is_due)
-
-
-def rebuild_times(first: int, n: int, every_step_until: int, refresh: int) -> np.ndarray:
-    """The sizes from `first` to n at which `is_due`."""
-    t = np.arange(first, n)
-    return t[(t <= every_step_until) | (t == first) | (t % refresh == 0)]
-
-
 @inlined
 def _swap(board: Board, node: int, place: int) -> None:
     """Exchange a node with the one at `place` in `order`."""

@@ -6,7 +6,7 @@ from ..compiler import loop
 from ..records import Fields
 from .board import Board, State, ties_at, ties_with
 from .buckets import Index
-from .rebuilds import compiled_is_due, rebuild
+from .rebuilds import rebuild
 
 # Every tie that starts in the top 8 and spans a factor of two includes one of these places.
 _PROBES = (0, 1, 3, 7)
@@ -16,8 +16,8 @@ _PROBES = (0, 1, 3, 7)
 def note_ties(
     board_fields: Fields,
     index_fields: Fields,
-    every_step_until: int,
-    refresh: int,
+    present: np.ndarray,
+    is_due: np.ndarray,
     targets: np.ndarray,
     starts: np.ndarray,
     removed: np.ndarray,
@@ -36,8 +36,8 @@ def note_ties(
     ----------
     board_fields : Board
     index_fields : Index
-    every_step_until, refresh : int
-        The ranking is rebuilt at every step up to the first, and then at multiples of the second.
+    present, is_due : ndarray
+        By node: the nodes of earlier dates, and whether they are ranked afresh before its step.
     targets : ndarray
         By link.
     starts : ndarray
@@ -60,8 +60,10 @@ def note_ties(
     for t in range(state.t, stop):
         while removed_at[state.removed] <= t:
             state.removed += 1
-        if compiled_is_due(t, every_step_until, refresh, state.epoch):
-            rebuild(board, index, t, targets[: starts[t]], removed[: state.removed])
+        if is_due[t]:
+            rebuild(
+                board, index, present[t], targets[: starts[present[t]]], removed[: state.removed]
+            )
             for place in _PROBES:
                 if place < state.ranked:
                     low, high = ties_at(board, index, place)

@@ -12,7 +12,7 @@ from .board import GIVEN, Board, State
 from .buckets import Index
 from .ladder import Ladder, climb
 from .places import node_at, remove
-from .rebuilds import compiled_is_due, rebuild
+from .rebuilds import rebuild
 
 _NO_PLACE = -1
 
@@ -24,8 +24,8 @@ class Growth(NamedTuple):
     """The model's numbers, what is settled before any draw, and the result."""
 
     beta: float
-    every_step_until: int  # up to this many nodes, the ranking is rebuilt at every step
-    refresh: int  # and later at multiples of this
+    present_at: np.ndarray  # by node, and for one more: the nodes of earlier dates
+    is_due: np.ndarray  # by node: whether the ranking is rebuilt before its step
     starts: np.ndarray  # node t makes links starts[t] to starts[t + 1]
     removed: np.ndarray  # the nodes that will be removed, in order
     removed_at: np.ndarray  # the nodes that have arrived by each removal, then a time never reached
@@ -68,8 +68,8 @@ def add_nodes(
     stop : int
         The number of nodes to reach.
     """
-    beta, every_step_until, refresh, starts, removed, removed_at, planted, targets, counted = (
-        Growth(*growth_fields)
+    beta, present_at, is_due, starts, removed, removed_at, planted, targets, counted = Growth(
+        *growth_fields
     )
     board = Board(*board_fields)
     index = Index(*index_fields)
@@ -81,7 +81,7 @@ def add_nodes(
 
     for t in range(began, stop):
         # Remove the nodes whose time has come, and rank the rest if that is due.
-        rebuilding = compiled_is_due(t, every_step_until, refresh, state.epoch)
+        rebuilding = is_due[t]
         if rebuilding and board.kind == GIVEN and t > began:
             return
         while removed_at[state.removed] <= t:
@@ -90,9 +90,10 @@ def add_nodes(
                 remove(board, index, state, removed[state.removed])
             state.removed += 1
         first = starts[t]
-        active = t - state.removed
+        present = present_at[t]
+        active = present - state.removed
         if rebuilding:
-            rebuild(board, index, t, counted[:first], removed[: state.removed])
+            rebuild(board, index, present, counted[: starts[present]], removed[: state.removed])
 
         place_scale = beta / (by_place.rungs[active] - by_place.rungs[0])
         quality_weight = 1 - beta
@@ -112,9 +113,9 @@ def add_nodes(
             elif quality_weight > 0:
                 place = _NO_PLACE
                 if planted[0]:
-                    node = pick(tree, state, t)
-                elif by_quality.rungs[U(t)] > 0:
-                    node = climb(by_quality, 0, t, next_unit(state))
+                    node = pick(tree, state, present)
+                elif by_quality.rungs[U(present)] > 0:
+                    node = climb(by_quality, 0, present, next_unit(state))
             if node < 0:
                 top_free += place == top_free  # without a branch
                 if place < 0:  # no node has any quality, so all are alike
@@ -128,9 +129,9 @@ def add_nodes(
                 if repeats != _PATIENCE + 2 * (starts[t + 1] - first) or beta == 1:
                     continue
                 if not planted[0]:
-                    for older in range(t):
-                        enter(tree, older, t)
-                all_quality = true_total(tree, t)
+                    for older in range(present):
+                        enter(tree, older, present)
+                all_quality = true_total(tree, present)
                 planted[0] = True
                 leave_out_from = first
             else:
@@ -141,12 +142,13 @@ def add_nodes(
             if all_quality > 0:
                 for earlier in range(leave_out_from, link):
                     put(tree, targets[earlier], 0.0)
-                quality_weight = (1 - beta) * (true_total(tree, t) / all_quality)
+                quality_weight = (1 - beta) * (true_total(tree, present) / all_quality)
 
-        # Put back what was left out, and let the newcomer in.
+        # Put back what was left out, and let a date's nodes in once it is over.
         if all_quality > 0:
             for earlier in range(first, link):
-                enter(tree, targets[earlier], t)
+                enter(tree, targets[earlier], present)
         if planted[0]:
-            enter(tree, t, t + 1)
+            for newcomer in range(present, present_at[t + 1]):
+                enter(tree, newcomer, t + 1)
         state.t = t + 1
