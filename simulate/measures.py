@@ -66,6 +66,11 @@ def metrics(network: Network, top: int = 100) -> dict[str, float]:
     >>> simulate.metrics(simulate.grow("ranking(1, 0.7)", 50, rng=1))["promotion_precision"]
     1.0
     """
+    if network.scorer is None:
+        raise ValueError(
+            "Metrics need the qualities of a network that was grown from a Ranking model. For any "
+            "other, use scores and age_bias."
+        )
     active = network.active
     indegree = network.indegree[active].astype(float)
     score = scores(network)[active]

@@ -134,7 +134,9 @@ class Network(Result):
         """
         if "time" not in self.values:
             return None
-        return never_falling(self.value("time"))
+        times = never_falling(self.value("time"))
+        times.flags.writeable = False
+        return times
 
     @property
     def active(self) -> np.ndarray:

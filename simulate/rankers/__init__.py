@@ -2,7 +2,8 @@
 
 from .boards import EVERY_STEP_UNTIL, new_board, write_order
 from .contract import FastPath, Scoring
-from .final_scores import Scorer, scores
+from .dated import date_bounds
+from .final_scores import Scorer, as_ranker, scores
 from .kinds import rescaled_scores, scoring_of
 from .so_far import SoFar
 
@@ -12,6 +13,8 @@ __all__ = [
     "Scorer",
     "Scoring",
     "SoFar",
+    "as_ranker",
+    "date_bounds",
     "new_board",
     "rescaled_scores",
     "scores",

@@ -9,6 +9,7 @@ import numpy as np
 from ...models import Custom, Indegree, Promoted, Random, Ranker, Rescaled
 from ..streams import Seed
 from .contract import FastPath, Promotion, Scoring
+from .dated import rescaled_by_date
 from .so_far import SoFar
 
 _EXACT_SUMS_BELOW = 2**52  # the whole numbers that fit in a float's mantissa
@@ -64,7 +65,11 @@ class _AtRandom(Scoring[Random]):
 
 class _ByRescaledIndegree(Scoring[Rescaled]):
     def scores(self, so_far: SoFar) -> np.ndarray:
-        return rescaled_scores(so_far.indegree[so_far.active], self.ranker.window_for(self.n))
+        indegree = so_far.indegree[so_far.active]
+        window = self.ranker.window_for(self.n)
+        if so_far.times is None:
+            return rescaled_scores(indegree, window)
+        return rescaled_by_date(indegree, so_far.times[so_far.active], window)
 
     def fast_path(self) -> FastPath:
         from ..compiled.ranking import RESCALED

@@ -19,6 +19,8 @@ class SoFar:
     indegree : ndarray
     active : ndarray of bool
         Which nodes have not been removed. The others' scores are ignored.
+    times : ndarray or None
+        The nodes' numbers or dates, never falling, if an observed network has them.
 
     Examples
     --------
@@ -33,6 +35,7 @@ class SoFar:
     edges: np.ndarray
     indegree: np.ndarray
     active: np.ndarray
+    times: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         for array in (self.edges, self.indegree, self.active):
@@ -50,5 +53,7 @@ class SoFar:
 
     @property
     def age(self) -> np.ndarray:
-        """The nodes that have arrived after each one."""
+        """The nodes that have arrived after each one. Those of its own date have not."""
+        if self.times is not None:
+            return self.n - np.searchsorted(self.times, self.times, side="right")
         return np.arange(self.n - 1, -1, -1)
