@@ -55,9 +55,9 @@ def _version() -> str:
 
 def commands() -> list[Callable[..., int | None]]:
     """The functions behind the commands."""
-    from .verbs import audit, derive, fit, grow, reproduce, solve, sweep, tail, validate
+    from .verbs import audit, derive, fit, grow, reproduce, scores, solve, sweep, tail, validate
 
-    return [solve, derive, grow, validate, audit, sweep, fit, tail, reproduce]
+    return [solve, derive, grow, validate, audit, sweep, fit, scores, tail, reproduce]
 
 
 def _dispatch(arguments: Sequence[str] | None) -> int:

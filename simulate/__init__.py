@@ -12,6 +12,7 @@ compiled/   the Numba loops
 """
 
 from . import samplers as samplers
+from .bias import AgeBias, age_bias
 from .conversion import as_network as as_network
 from .dates import Calendar as Calendar
 from .degrees import plot_ccdf as plot_ccdf, share_at_least as share_at_least
@@ -44,9 +45,11 @@ from .sweeps import FailedPoint, contrast, plot_curve, plot_heat_map, read_store
 
 # The names for users. Those imported `as` themselves are for netgrowth's other packages.
 __all__ = [
+    "AgeBias",
     "FailedPoint",
     "Network",
     "SoFar",
+    "age_bias",
     "contrast",
     "grow",
     "metrics",

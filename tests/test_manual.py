@@ -53,7 +53,7 @@ def shell_examples():
 @pytest.mark.parametrize("command", shell_examples())
 def test_shell_examples(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    if command.startswith(("fit", "tail")):
+    if command.startswith(("fit", "scores", "tail")):
         network = simulate.grow("ranking(1, 0.7)", 300, rng=1)
         network.write("citations.csv", nodes="papers.csv")
         edges = pd.read_csv("citations.csv")
