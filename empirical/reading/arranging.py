@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...simulate import Network
 from . import ordering
-from .nodes import Graph
+from .nodes import Graph, written_links_before
 
 _ONE_CLOCK = (
     "Make the two columns of times agree, in one form and one unit, or delete one. Without the "
@@ -25,14 +25,6 @@ class _Order(NamedTuple):
     links_before: np.ndarray | None = None  # None if each link comes with its newer node
     link_times: np.ndarray | None = None
     first_links_as_arrivals: bool = False
-
-
-def written_links_before(graph: Graph) -> np.ndarray | None:
-    """That column of the nodes, if they are still as netgrowth wrote them."""
-    before = graph.values.get("links_before")
-    if before is None or before.dtype.kind != "i":
-        return None
-    return before if (np.diff(before) >= 0).all() else None
 
 
 def arranged(graph: Graph, directed: bool, trusted: bool) -> tuple[Network, str, bool]:

@@ -10,9 +10,9 @@ import pandas as pd
 from ...simulate import Network, Origin
 from ...simulate.io import located
 from . import arrival, sources
-from .arranging import arranged, written_links_before
+from .arranging import arranged
 from .links import Links
-from .nodes import id_column, matched, require_distinct, with_times
+from .nodes import id_column, matched, require_distinct, with_times, written_links_before
 from .options import Options
 from .tables import Table, check_spelling, read_frame
 

@@ -49,6 +49,14 @@ class Graph:
         )
 
 
+def written_links_before(graph: Graph) -> np.ndarray | None:
+    """That column of the nodes, if they are still as netgrowth wrote them."""
+    before = graph.values.get("links_before")
+    if before is None or before.dtype.kind != "i":
+        return None
+    return before if (np.diff(before) >= 0).all() else None
+
+
 def id_column(table: Table, links: Links, options: Options) -> int:
     """The column of a node table that holds the ids of the links."""
     if options.id is not None:
@@ -155,6 +163,9 @@ def _at_first_link(graph: Graph, times: Times) -> Times:
     codes, distinct = pd.factorize(times.start[known], sort=True)
     sources, targets = (first_seen(ends[known], codes, len(graph.ids)) for ends in graph.ends)
     first = np.minimum(sources, targets)
+    if graph.link_times is None and written_links_before(graph) is not None:
+        # Their order is known, so a citation of a later node, as in a ring, must not backdate it.
+        first = np.where(np.isfinite(sources), sources, targets)
     seen = np.isfinite(first)
     if not seen.any():
         raise ValueError("No link has a time. Name another column with time= (--time).")

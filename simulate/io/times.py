@@ -20,6 +20,7 @@ def never_falling(times: np.ndarray) -> np.ndarray:
     if too_early.any():
         raise ValueError(
             f"The nodes are not in order of time: node {too_early.argmax()} is earlier than one "
-            f"before it. {_REMEDY}"
+            f"before it. {_REMEDY} It keeps the order of a node table with the column "
+            "links_before, so delete any such column."
         )
     return latest

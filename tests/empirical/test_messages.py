@@ -91,6 +91,12 @@ def test_citations_have_no_times_of_their_own():
         assert np.array_equal(network.edges, table[["source", "target"]])
 
 
+def test_an_opening_ring_does_not_backdate_a_written_node():
+    grown = simulate.grow("ranking(1, 0.7)", 50, rng=1)
+    table = table_of(grown).assign(year=lambda t: 1700 + t.source)
+    assert empirical.read(table, grown.nodes).node_times.tolist() == list(range(1700, 1750))
+
+
 @pytest.mark.parametrize("time", [None, False])
 @pytest.mark.parametrize("tidy", [True, False])
 def test_swapped_citations_are_caught(time, tidy):
