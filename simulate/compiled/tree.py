@@ -19,6 +19,7 @@ from .compiler import helper, inlined, loop
 from .records import Fields, RandomRecord
 
 NO_NODE = -1
+_UNDATED = np.zeros(0, np.int64)
 _LINE_BYTES = 64  # a cache line, which holds eight sums
 _PADDING = 24  # entries, to align the sums and to fill the last leaf's family
 
@@ -35,10 +36,10 @@ class Tree(NamedTuple):
     weight: np.ndarray  # by node, before ageing
     ageing: np.ndarray  # by age, or empty
     envelope: np.ndarray  # the most that `ageing` reaches from each age on
-    ticks: np.ndarray  # by node, and for one more. Without dates it is empty.
+    ticks: np.ndarray  # by node, or empty without dates
 
 
-def new_tree(weight: np.ndarray, ageing: np.ndarray, ticks: np.ndarray | None = None) -> Tree:
+def new_tree(weight: np.ndarray, ageing: np.ndarray, ticks: np.ndarray = _UNDATED) -> Tree:
     """An empty tree with room for every node. With a calendar's `ticks`, ages are its gaps."""
     first_leaf = 0
     width = 8
@@ -49,8 +50,6 @@ def new_tree(weight: np.ndarray, ageing: np.ndarray, ticks: np.ndarray | None = 
     bytes_to_line = -padded.ctypes.data % _LINE_BYTES
     sums = padded[bytes_to_line // padded.itemsize :]
     envelope = np.maximum.accumulate(ageing[::-1])[::-1].copy()
-    # The last date's nodes may be entered once all have come.
-    ticks = np.zeros(0, np.int64) if ticks is None else np.append(ticks, ticks[-1])
     return Tree(sums, first_leaf, weight, ageing, envelope, ticks)
 
 

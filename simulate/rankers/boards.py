@@ -19,12 +19,12 @@ def rebuilds_due(present: np.ndarray, first: int, refresh: int) -> np.ndarray:
     That is at the first newcomer of a date, if few nodes are `present` or their number has reached
     another multiple of `refresh`. The first newcomer that sees any node always gets a ranking.
     """
-    now = present[first:]
-    before = np.append(0, now)[:-1]
-    is_small = now <= EVERY_STEP_UNTIL
-    reaches_multiple = now // refresh > before // refresh
-    is_due = np.zeros(len(present), bool)
-    is_due[first:] = (now > before) & (is_small | reaches_multiple | (before == 0))
+    n = len(present)
+    early_sizes = np.arange(2, EVERY_STEP_UNTIL + 1)
+    sizes = np.concatenate([[1], early_sizes, np.arange(refresh, n, refresh)])
+    first_to_see = first + np.searchsorted(present[first:], sizes)
+    is_due = np.zeros(n, bool)
+    is_due[first_to_see[first_to_see < n]] = True
     return is_due
 
 

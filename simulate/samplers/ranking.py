@@ -159,12 +159,12 @@ def draw_targets(
 
     first, ends, starts, quality, removals, calendar = course
     n = len(starts) - 1
-    present_at = np.append(calendar.present, n)
+    present_at = calendar.present
     qualities_change = removals.by_node is not None or bool(model.ageing)
     growth = loops.Growth(
         beta=float(model.beta),
         present_at=present_at,
-        is_due=rebuilds_due(calendar.present, first, model.refresh),
+        is_due=rebuilds_due(present_at, first, model.refresh),
         starts=starts,
         removed=removals.nodes,
         removed_at=removals.times,
@@ -176,7 +176,7 @@ def draw_targets(
 
     quality = np.broadcast_to(quality, n).copy()
     tree = ageing_tree(quality, model.ageing, calendar)
-    if qualities_change:
+    if qualities_change and first < n:
         plant(tuple(tree), int(present_at[first]))
     by_quality = loops.new_ladder(np.append(0, quality.cumsum()))
     make_ladder = _cached_place_ladder if n <= _LARGEST_CACHED_LADDER else _place_ladder

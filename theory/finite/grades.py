@@ -12,9 +12,9 @@ from ...models.laws import Fixed, law
 from ...models.text import to_float
 from ..clock import thinned
 from ..kernel import arrival_degrees
-from ..scope import require_degree_kernel
 from ..linear import Side
 from ..population import JointLaw, joined_rule, joint_cells, starting_boxes
+from ..scope import require_degree_kernel
 
 _MOST_GRADES = 700
 _RARE_NODES = 0.01  # values with fewer nodes expected above them are lowered to there

@@ -24,7 +24,7 @@ class Growth(NamedTuple):
     """The model's numbers, what is settled before any draw, and the result."""
 
     beta: float
-    present_at: np.ndarray  # by node, and for one more: the nodes of earlier dates
+    present_at: np.ndarray  # by node: the nodes of earlier dates
     is_due: np.ndarray  # by node: whether the ranking is rebuilt before its step
     starts: np.ndarray  # node t makes links starts[t] to starts[t + 1]
     removed: np.ndarray  # the nodes that will be removed, in order
@@ -81,7 +81,7 @@ def add_nodes(
 
     for t in range(began, stop):
         # Remove the nodes whose time has come, and rank the rest if that is due.
-        rebuilding = is_due[t]
+        rebuilding = is_due[U(t)]
         if rebuilding and board.kind == GIVEN and t > began:
             return
         while removed_at[state.removed] <= t:
@@ -90,10 +90,10 @@ def add_nodes(
                 remove(board, index, state, removed[state.removed])
             state.removed += 1
         first = starts[t]
-        present = present_at[t]
+        present = present_at[U(t)]
         active = present - state.removed
         if rebuilding:
-            rebuild(board, index, present, counted[: starts[present]], removed[: state.removed])
+            rebuild(board, index, present, counted[: starts[U(present)]], removed[: state.removed])
 
         place_scale = beta / (by_place.rungs[active] - by_place.rungs[0])
         quality_weight = 1 - beta
@@ -148,7 +148,7 @@ def add_nodes(
         if all_quality > 0:
             for earlier in range(first, link):
                 enter(tree, targets[earlier], present)
-        if planted[0]:
+        if planted[0] and t + 1 < len(present_at):
             for newcomer in range(present, present_at[t + 1]):
                 enter(tree, newcomer, t + 1)
         state.t = t + 1
