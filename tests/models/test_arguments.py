@@ -26,6 +26,8 @@ CHANGES = {
         "fitness": "power(2)",
         "ageing": "exp(-age/9)",
         "links": 2,
+        "recency": "1 + recent",
+        "window": 9,
     },
     "ranking(0.5, 0.7)": {
         "alpha": 0.6,
@@ -38,6 +40,8 @@ CHANGES = {
         "ageing": "exp(-age/9)",
     },
 }
+# These fields can be given only together with another.
+COMPANIONS = {"recency": {"window": 5}, "window": {"recency": "2 + recent"}}
 VERBS = {
     "solve": lambda model: [
         law.ccdf([2, 5]).tolist()
@@ -57,8 +61,9 @@ def test_no_verb_ignores_a_field(text, verb):
     for name, value in CHANGES[text].items():
         if (verb, name) == ("derive", "refresh"):  # any fixed period has the same limit
             continue
+        changed = model.with_values(**{name: value}, **COMPANIONS.get(name, {}))
         try:
-            assert VERBS[verb](model.with_values(**{name: value})) != before, name
+            assert VERBS[verb](changed) != before, name
         except theory.NoStationaryLaw:
             assert verb != "grow"
 

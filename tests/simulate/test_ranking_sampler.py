@@ -8,6 +8,7 @@ import oracle
 import pytest
 
 from netgrowth import models, simulate
+from netgrowth.simulate.rankers import boards
 from netgrowth.simulate.samplers import ranking
 
 
@@ -107,7 +108,7 @@ def sampled(model, n, runs):
     ],
 )
 def test_small_networks_match_the_enumeration(fields, n, monkeypatch):
-    monkeypatch.setattr(ranking, "EVERY_STEP_UNTIL", 0)
+    monkeypatch.setattr(boards, "EVERY_STEP_UNTIL", 0)
     model = models.parse(f"ranking({fields}, quality=1)")
     seen = [outcome for _, outcome in sampled(model, n, 4000)]
     assert (
