@@ -16,7 +16,8 @@ Models:
   directed(p, alpha, beta)
   ranking(alpha, beta, links=6, ranker=indegree, quality=pareto(2),
           removal=0, refresh=10, ageing=None)
-  preferential(kernel, fitness=1, ageing=None, links=1)
+  preferential(kernel, fitness=1, ageing=None, links=1,
+               recency=None, window=None)
   bollobas(a, b, delta_in, delta_out)
 
 Rankers:

@@ -112,14 +112,18 @@ class Model(Value):
         constants = {name: expression(values[name]) for name in values if name in self.names}
         return model.bind(constants)
 
-    def require_values(self) -> None:
-        """Refuse a model that only `derive` can use."""
+    def require_constants(self) -> None:
+        """Refuse a free name that must have been meant for the network's growth."""
         if growing := sorted(self.names & _OF_GROWTH):
             raise ValueError(
                 f"In {self}, {growing[0]} is unsupported: a model cannot change as the network "
                 "grows, except by ageing. To grow such a network, give each node's values or links "
                 "as nodes=."
             )
+
+    def require_values(self) -> None:
+        """Refuse a model that only `derive` can use."""
+        self.require_constants()
         if self.names:
             missing = sorted(self.names)
             raise ValueError(

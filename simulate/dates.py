@@ -71,6 +71,17 @@ class Calendar:
         gaps = np.arange(self.ticks[-1] + 1.0)
         return gaps * self.tick if self.is_dated else np.maximum(gaps - 1, 0)
 
+    @cached_property
+    def next_date(self) -> np.ndarray:
+        """By node: the first node that can link to it, or else the number of nodes."""
+        return np.searchsorted(self.present, self.present, side="right")
+
+    @cached_property
+    def tick_ends(self) -> tuple[np.ndarray, np.ndarray]:
+        """By node: the first node of its tick, and the one after the last."""
+        ticks = self.ticks
+        return np.searchsorted(ticks, ticks), np.searchsorted(ticks, ticks, side="right")
+
     def widest_gap(self, window: float) -> int:
         """The greatest gap at which a link still counts as made within the last `window`."""
         return math.floor(min(window / self.tick + _ROUNDING, self.ticks[-1] + 1))

@@ -4,6 +4,7 @@ A process says, for the links so far, with what probability each node is drawn n
 it, listing all its histories and replaying a network through it need nothing else.
 """
 
+import itertools
 from collections import Counter
 
 import numpy as np
@@ -128,3 +129,9 @@ def plain_scores(ranker, k, n):
         near = np.array(k[low : low + window + 1])
         scores.append((k[i] - near.mean()) / near.std() if near.std() else 0)
     return np.round(scores, 9)
+
+
+def log_chance_of_set(chances):
+    """That distinct draws give just the nodes with these chances, summed over all their orders."""
+    orders = chances[..., list(itertools.permutations(range(chances.shape[-1])))]
+    return np.log((orders / (1 - orders.cumsum(axis=-1) + orders)).prod(axis=-1).sum(axis=-1))

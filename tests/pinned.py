@@ -55,15 +55,12 @@ def comparison(model):
 
 def fit(model):
     found = empirical.fit(simulate.grow(model, 400, rng=1), rng=1)
-    return found.table.iloc[0][["ranker", "prior", "alpha", "beta", "log_likelihood"]].to_dict()
+    best = found.table.iloc[0]
+    return best[["family", "kernel", "ranker", "prior", "fading", "log_likelihood"]].to_dict()
 
 
 VERBS = {verb.__name__: verb for verb in (network, solution, derivation, comparison, fit)}
-
-# On this network the qualities' iteration does not settle, so the fit ends up to 2.3 apart in ln L
-# on different processors. It has no one value to pin.
-UNSETTLED = ("fit", MODELS[3])
-CASES = [(verb, model) for model in MODELS for verb in VERBS if (verb, model) != UNSETTLED]
+CASES = [(verb, model) for model in MODELS for verb in VERBS]
 
 
 def result(verb, model):

@@ -1,5 +1,6 @@
 """The contract that a family of models meets in order to be fitted."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
@@ -21,7 +22,7 @@ class Evaluation(NamedTuple):
     ----------
     log_likelihood : float
     gradient : dict
-        The derivative of ln L in each parameter, by name.
+        The derivative of ln L in each parameter, by name. One that is missing is 0.
     error : float
         About how much further iteration would add to ln L.
     state : ndarray or None
@@ -32,6 +33,9 @@ class Evaluation(NamedTuple):
     error: float = 0.0
     state: State = None
 
+
+# What a likelihood gives at values that make no model, or under which the data cannot occur.
+IMPOSSIBLE = Evaluation(-math.inf, {})
 
 # The error that is allowed, given the evaluation so far. Far from the top a rough one will do.
 Tolerance = Callable[[Evaluation], float]
@@ -102,6 +106,11 @@ class Family(ABC):
     def sample_size(self) -> int:
         """The size of the data, for comparing families. It must be the same for all rivals."""
         return self.observations
+
+    @property
+    def size(self) -> int:
+        """How many numbers were fitted, which counts against it in a comparison."""
+        return len(self.parameters)
 
     def restarts(self, peak: Values) -> Sequence[Values]:
         """Where to climb from again, if the peak that was found may not be the highest."""

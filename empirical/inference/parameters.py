@@ -10,6 +10,10 @@ import numpy as np
 Values = Mapping[str, float]  # a number for each parameter, by name
 Interval = tuple[float, float]  # the low end and the high end
 
+# In strides.
+_NUDGE = 1e-6  # small beside any standard error, and large beside rounding
+_AT_BOUND = 1e-3
+
 
 class Scale(Protocol):
     """An increasing function of a parameter, in which ln L is nearer a quadratic."""
@@ -59,6 +63,38 @@ class Logit:
 
 
 @dataclass(frozen=True)
+class Log:
+    """The `Scale` ln(x − floor). Its floor must lie below the parameter's bounds."""
+
+    floor: float = 0.0
+
+    def forward(self, value: float) -> float:
+        return math.log(value - self.floor)
+
+    def inverse(self, scaled: float) -> float:
+        return self.floor + math.exp(scaled)
+
+    def inverse_slope(self, value: float) -> float:
+        return value - self.floor
+
+
+@dataclass(frozen=True)
+class Asinh:
+    """The `Scale` that is linear within a `unit` of 0, and like a logarithm on either side."""
+
+    unit: float = 1.0
+
+    def forward(self, value: float) -> float:
+        return math.asinh(value / self.unit)
+
+    def inverse(self, scaled: float) -> float:
+        return self.unit * math.sinh(scaled)
+
+    def inverse_slope(self, value: float) -> float:
+        return math.hypot(self.unit, value)
+
+
+@dataclass(frozen=True)
 class Parameter:
     """A number that a family of models leaves free.
 
@@ -72,8 +108,6 @@ class Parameter:
     scale : Scale
     domain : (float, float), optional
         The values that mean something, if they go beyond the bounds. An interval is cut to these.
-    penalised : bool
-        Whether it counts against its family in a comparison. One that all rivals have need not.
     """
 
     name: str
@@ -81,7 +115,6 @@ class Parameter:
     stride: float = 1.0
     scale: Scale = Linear()
     domain: Interval | None = None
-    penalised: bool = True
 
     def coordinate(self, value: float) -> float:
         """The nearest value within the bounds, on the parameter's scale and in strides."""
@@ -90,6 +123,17 @@ class Parameter:
     def value(self, coordinate: float) -> float:
         """The value at a coordinate, or else the nearer bound."""
         return self._clipped(self.scale.inverse(coordinate * self.stride))
+
+    def nudged(self, value: float) -> float:
+        """A value just beside this one and within the bounds, for a difference quotient."""
+        coordinate = self.coordinate(value)
+        has_room = coordinate + _NUDGE <= self.coordinate(self.bounds[1])
+        return self.value(coordinate + _NUDGE if has_room else coordinate - _NUDGE)
+
+    def is_at_bound(self, value: float) -> bool:
+        """Whether the search stopped at a bound here."""
+        coordinate = self.coordinate(value)
+        return any(abs(coordinate - self.coordinate(end)) < _AT_BOUND for end in self.bounds)
 
     def _clipped(self, value: float) -> float:
         low, high = self.bounds
@@ -126,5 +170,5 @@ class Coordinates:
         slopes = []
         for parameter, coordinate in zip(self._parameters, point, strict=True):
             stretch = parameter.scale.inverse_slope(parameter.value(coordinate))
-            slopes.append(gradient[parameter.name] * parameter.stride * stretch)
+            slopes.append(gradient.get(parameter.name, 0.0) * parameter.stride * stretch)
         return np.array(slopes)

@@ -8,4 +8,4 @@ is as good as random, and a mispredicted branch would cost more than the arithme
 """
 
 # pyright: reportUnsupportedDunderAll=false
-__all__ = ["compiler", "preferential", "ranking", "records", "replay", "tree", "urn"]
+__all__ = ["bits", "compiler", "preferential", "ranking", "records", "replay", "tree", "urn"]

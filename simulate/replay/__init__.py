@@ -15,12 +15,15 @@ places      where a ranker would have shown each node
 
 # Importing a model's file registers its replay.
 from . import newcomers, preferential, ranking, two_sided  # noqa: F401
+from .choices import Choices
 from .clocks import Clock
 from .contract import Fault, Hidden, Replay, loops_and_repeats, replay_of
 from .places import TiedPlaces, tied_places
 from .tallies import Shadows, Tally, pooled
+from .two_sided import drawn_ends
 
 __all__ = [
+    "Choices",
     "Clock",
     "Fault",
     "Hidden",
@@ -28,6 +31,7 @@ __all__ = [
     "Shadows",
     "Tally",
     "TiedPlaces",
+    "drawn_ends",
     "loops_and_repeats",
     "pooled",
     "replay_of",

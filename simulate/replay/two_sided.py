@@ -34,6 +34,18 @@ _ENDS = (
 )
 
 
+def drawn_ends(
+    n: int, nodes: np.ndarray, present: np.ndarray, start_links: int = 0
+) -> tuple[Choices, np.ndarray]:
+    """The choices at one end of some links, and each node's degree from the ends that were not.
+
+    `nodes` and the count of those `present` are by link.
+    """
+    is_drawn = (nodes < present) & (np.arange(len(present)) >= start_links)
+    choices = Choices(n, np.arange(is_drawn.sum() + 1), nodes[is_drawn], present[is_drawn])
+    return choices, np.bincount(nodes[~is_drawn], minlength=n)
+
+
 class _TwoSidedReplay(Replay[Kind]):
     """Each drawn end is a step of its own. An end that is not yet present is not a draw."""
 
@@ -66,14 +78,10 @@ class _TwoSidedReplay(Replay[Kind]):
     def _clocks(self) -> dict[str, Clock]:
         n = self.network.n
         present = self._present
-        is_new = np.arange(len(present)) >= self._start_links
         clocks = {}
         for end in _ENDS:
             nodes = self.network.edges[:, end.column].astype(np.int32)
-            is_drawn = is_new & (nodes < present)
-            starts = np.arange(is_drawn.sum() + 1)
-            choices = Choices(n, starts, nodes[is_drawn], present[is_drawn])
-            degree = np.bincount(nodes[~is_drawn], minlength=n)
+            choices, degree = drawn_ends(n, nodes, present, self._start_links)
             clocks[end.degree_name] = Clock(choices, self._rates(end, degree))
         return clocks
 

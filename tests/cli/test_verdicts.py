@@ -28,7 +28,9 @@ def test_a_saved_network_needs_its_node_table(model, capsys):
     simulate.grow(model, 3000, rng=1).write("edges.csv", "nodes.csv")
     assert main(["audit", "edges.csv", model, "--nodes", "nodes.csv"]) == 0
     assert capsys.readouterr().out.startswith("Verdict: agrees")
-    assert main(["audit", "edges.csv", "--model", model]) in (2, 3)
+    # Bollobás' nodes have no values, and the rows show when each came.
+    statuses = (0,) if model.startswith("bollobas") else (2, 3)
+    assert main(["audit", "edges.csv", "--model", model]) in statuses
 
 
 @pytest.mark.parametrize("name", [str, "n{}".format])

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import oracle
+import pandas as pd
 import pytest
 
 from netgrowth import empirical, models, simulate
@@ -85,14 +86,8 @@ def test_no_effect_is_said(network):
     network = network()
     fit = empirical.fit(network, rng=1)
     assert "no effect of ranking" in str(fit)
-    assert (fit.model.alpha, fit.table.ranker[0]) == (0, "none")
-
-
-def test_a_close_choice_is_said():
-    fit = empirical.fit(simulate.grow("ranking(1, 0)", 100, rng=1), rng=1)
-    for behind, said in ((2.9, True), (3.1, False)):
-        fit.table.loc[fit.table.ranker != fit.table.ranker[0], "behind"] = behind
-        assert ("only 2.9 behind" in str(fit), "close" in str(fit)) == (said, said)
+    assert (fit.effect, fit.table.ranker[0]) == (False, "none")
+    assert getattr(fit.model, "alpha", 0) == 0
 
 
 def test_a_giant_does_not_pass_for_a_steep_ranking():
@@ -116,7 +111,7 @@ def test_hard_networks_are_fitted(model, links):
     fit = empirical.fit(network, rng=1)
     assert fit.model.alpha == pytest.approx(network.model.alpha, abs=0.04)
     assert fit.model.beta == pytest.approx(network.model.beta, abs=0.02)
-    assert ("count only in the ranking" in str(fit)) == (model != "ranking(2, 1)")
+    assert (any("count only in" in note for note in fit.notes)) == (model != "ranking(2, 1)")
 
 
 def test_a_model_that_does_not_fit_is_said(capsys):
@@ -160,7 +155,26 @@ def test_the_commands(tmp_path, monkeypatch, capsys):
     rows = json.loads(capsys.readouterr().out)
     assert rows[0]["beta_low"] < rows[0]["beta"] < rows[0]["beta_high"]
     assert rows[-4]["top_age"] > rows[-3]["top_age"]
-    assert "fitted_quality" in (tmp_path / "q.csv").read_text()
+    assert rows[-5]["ranker"] == "observed"
+    saved = pd.read_csv("q.csv")
+    assert {"id", "quality", "indegree", "fitted_quality", "fitted_quality_low"} <= set(saved)
     assert main(["reproduce", "zhang-6"]) == 2
     assert main(["reproduce", "zhang-6", "--quick", "--network", "e.csv", *options]) == 0
     assert (tmp_path / "results" / "zhang-6.png").exists()
+
+
+def test_the_command_fits_a_model_and_forecasts(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    simulate.grow("ranking(1, 0.7)", 500, rng=1).write("e.csv")
+    command = ["fit", "e.csv", "--seed", "1", "--model"]
+    assert main([*command, "ranking(a, 0.7)", "--counterfactual", "--forecast", "50"]) == 0
+    _, *results = capsys.readouterr().out.split("\n\n")
+    assert [len(part.splitlines()) for part in results[1:]] == [7, 11]
+    assert max(len(line) for part in results for line in part.splitlines()) <= 80
+
+    options = ["--forecast", "50", "--format", "json", "--curves", "c.png"]
+    assert main([*command, "preferential(k**a)", *options]) == 0
+    rows = json.loads(capsys.readouterr().out)
+    assert (len(rows), list(rows[0])) == (500, ["id", "indegree", "expected", "low", "high"])
+    assert (tmp_path / "c.png").exists()
+    assert main([*command, "preferential(k^a)"]) == 2

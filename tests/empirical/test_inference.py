@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from scipy import stats
 
 from netgrowth import models, simulate
 from netgrowth.empirical import inference
-from netgrowth.empirical.inference import Evaluation, Family, Logit, Parameter, Surface
+from netgrowth.empirical.inference import Evaluation, Family, Logit, Parameter, Surface, Uncertainty
 
 N = 2000
 
@@ -93,7 +94,8 @@ def test_a_climb_that_runs_out_of_steps_says_so():
     found = Surface(Slow(draw(0.3))).maximise({"p": 0.9}, precision=1e-6)
     assert not found.converged
     assert 0.5 < found.values["p"] < 0.9
-    assert inference.bootstrap(found, 2, 1, lambda _: None).unconverged == 2
+    stuck = SimpleNamespace(estimate=found)
+    assert inference.bootstrap(stuck, {}, 2, 1, lambda _: None).unconverged == 2
 
 
 def test_a_held_parameter_stays():
@@ -114,10 +116,39 @@ def test_a_parameter_is_kept_only_if_the_data_need_it(tilt, winner):
 
 def test_the_interval_is_about_as_wide_as_the_known_one():
     (best,) = inference.refine(inference.explore([Geometric(draw(0.3))]))
-    found = inference.bootstrap(best, 20, 1, lambda family: family.links.mean())
+    uncertainty = Uncertainty(best)
+    wald = {"p": uncertainty.interval("p")}
+    found = inference.bootstrap(uncertainty, wald, 20, 1, lambda family: family.links.mean())
     low, high = found.intervals["p"]
     known_width = 2 * 1.96 * 0.3 * math.sqrt(0.7 / N)
+    assert np.ptp(wald["p"]) == pytest.approx(known_width, rel=0.03)
     assert low < 0.3 < high
     assert 0.95 * known_width < high - low < 1.5 * known_width
     assert np.mean(found.measures) == pytest.approx(1 / best.values["p"], rel=0.02)
     assert found.unconverged == 0
+
+
+class Censored(Geometric):
+    """Counts above 3 are recorded as 3, which its likelihood does not know."""
+
+    def regrown(self, model, seed):
+        return replace(self, links=np.minimum(super().regrown(model, seed).links, 3))
+
+
+def test_resampling_takes_a_large_bias_out():
+    (best,) = inference.refine(inference.explore([Censored(np.minimum(draw(0.3), 3))]))
+    uncertainty = Uncertainty(best)
+    intervals = {"p": uncertainty.interval("p")}
+    found = inference.without_bias(uncertainty, intervals, 20, 1, lambda _: None)
+    low, high = found.intervals["p"]
+    assert intervals["p"][0] > 0.4
+    assert low < 0.3 < high < low + 0.08
+    assert found.values["p"] == pytest.approx(0.3, abs=0.02)
+
+
+def test_a_flat_peak_gets_its_interval_from_the_profile():
+    links = np.array([1, 1, 1, 2, 1, 4])
+    (best,) = inference.refine(inference.explore([Geometric(links)]))
+    for end in Uncertainty(best).interval("p"):
+        fall = stats.geom(0.6).logpmf(links).sum() - stats.geom(end).logpmf(links).sum()
+        assert fall == pytest.approx(1.92, abs=0.15)

@@ -1,22 +1,20 @@
 """Fitting the ranking model.
 
-`family` meets the contract of `inference`, and `search` says which of its families are compared.
-`likelihood` has the mathematics. It sums over `steps` and integrates over each node's `posterior`,
-whose compiled halves are `step_loops` and `node_loops`, until `settling` ends the iteration.
-`ageing` and `priors` are the forms that can be fitted. `paper_method` uses none of these.
+`family` has the families that a fit compares, with their `fading`, and `stated` a user's own.
+`search` climbs them. `likelihood` has the mathematics: it sums over `steps`, weighted by `ageing`,
+and integrates each node's `posterior` over one of the `priors`. `paper_method` uses none of these.
 """
 
 from . import paper_method
-from .family import DOMAINS, RankingFamily
-from .posterior import Posterior
-from .search import NO_RANKER, estimates, table
+from .family import ALPHA, BETA, RankingFamily
+from .search import is_steep, stated_ranking, usual_rankings
 
 __all__ = [
-    "DOMAINS",
-    "NO_RANKER",
-    "Posterior",
+    "ALPHA",
+    "BETA",
     "RankingFamily",
-    "estimates",
+    "is_steep",
     "paper_method",
-    "table",
+    "stated_ranking",
+    "usual_rankings",
 ]

@@ -1,122 +1,86 @@
-"""The ageing that a fit can find, and sums over the nodes that are weighted by it.
-
-It is a = (1 + age/(γθ))^−γ, which tends to exp(−age/θ) as the *power* γ grows. θ is the *memory*,
-in nodes. Both can be infinite, so the parameters that are fitted are the *decay*, ln(1 + n/θ), and
-the *bend*, 1/γ. Values with no ``decay`` have no ageing, and those with no ``bend`` an exponential.
-"""
-
-import math
+"""Sums over the nodes that are weighted by their ageing. They are convolutions over the ticks."""
 
 import numpy as np
 from scipy import fft
 
-from ...inference import Values
+from ....simulate import Calendar
 
-_LEAST_BEND = 1e-9  # it stands in for 0, by which the formula cannot divide
-_LEAST_REPORTED_BEND = 1e-3  # with less, the ageing is called exponential
-_LEAST_BENT_AGE = 1e-5  # below it, the derivative in the bend is lost to cancellation
-_GREATEST_FADING = 150  # of −ln a, so that no node's chance underflows
-
-
-def greatest_decay(n: int) -> float:
-    """The decay at which the memory is about a tenth of a node, and only the newest is seen."""
-    return math.log(10 * n)
-
-
-def memory(values: Values, n: int) -> float:
-    """θ, in nodes."""
-    decay = values.get("decay", 0.0)
-    return n / math.expm1(decay) if decay > 0 else math.inf
-
-
-def power(values: Values) -> float:
-    """γ, which is infinite for exp(−age/θ)."""
-    bend = values.get("bend", 0.0)
-    return 1 / bend if bend > _LEAST_REPORTED_BEND else math.inf
-
-
-def ageing_text(values: Values, n: int) -> str | None:
-    """The ageing as a model's text has it, or None if there is none."""
-    theta = memory(values, n)
-    gamma = power(values)
-    if theta == math.inf:
-        return None
-    if gamma == math.inf:
-        return f"exp(-{1 / theta:.4g}*age)"
-    return f"(1 + {values['bend'] / theta:.4g}*age)**-{gamma:.4g}"
+GREATEST_FADING = 150  # of −ln a, so that no node's chance underflows
+_ROUNDING = 1e-14  # a transform's error, beside its greatest sum
 
 
 class Ageing:
-    """The ageing a at some values, in a network of n nodes. At step t, node i has age t − 1 − i.
+    """An ageing a, along a calendar. Below, a(t, i) is that of node i at step t, or 0 if unseen.
+
+    Parameters
+    ----------
+    calendar : Calendar
+    logs : ndarray
+        ln a by gap, or nothing for no ageing.
 
     Attributes
     ----------
-    by_age : ndarray
+    by_gap : ndarray
         a itself.
-    log_slopes : ndarray
-        Two rows, by age: the derivatives of ln a in the decay and in the bend.
     """
 
-    def __init__(self, values: Values, n: int) -> None:
-        self._n = n
-        self._spectra: np.ndarray | None = None  # of a and of its two derivatives
-        if "decay" not in values:
-            self.by_age = np.ones(n)
-            self.log_slopes = np.zeros((2, n))
-            return
-        bend = max(values.get("bend", 0.0), _LEAST_BEND)
-        self.by_age, self.log_slopes = _curve(n, values["decay"], bend)
-        self._padded = fft.next_fast_len(2 * n, real=True)  # so that no sum wraps round
-        curves = np.vstack([self.by_age, self.by_age * self.log_slopes])
-        self._spectra = fft.rfft(curves, self._padded)
+    def __init__(self, calendar: Calendar, logs: np.ndarray) -> None:
+        self._calendar = calendar
+        self._size = size = calendar.ticks[-1] + 1
+        self._spectrum = None
+        self.by_gap = np.exp(logs) if len(logs) else np.ones(size)
+        if len(logs):
+            self._padded = fft.next_fast_len(2 * size, real=True)  # so that no sum wraps round
+            self._spectrum = fft.rfft(np.append(0, self.by_gap[1:]), self._padded)
 
     def totals(self, quality: np.ndarray) -> np.ndarray:
-        """Each step's total aged quality, Q_t = Σ_{i < t} quality[i]·a(t − 1 − i)."""
-        return self._floored(self._sums_before(quality), quality)
+        """Each step's total aged quality, Q_t = Σ_i quality[i]·a(t, i). With no nodes it is 1."""
+        present = self._calendar.present
+        ticks = self._calendar.ticks
+        if self._spectrum is None:
+            totals = np.append(0, quality.cumsum())[present]
+        else:
+            totals = self._convolved(self._transformed(quality) * self._spectrum)[ticks]
+            totals += self.by_gap[0] * self._within_tick(quality)
+            # No total is under the newest node's part, though a transform's rounding may say so.
+            newest = quality[present - 1] * self.by_gap[np.maximum(ticks - ticks[present - 1], 0)]
+            totals = np.maximum(totals, np.maximum(newest, _ROUNDING * totals.max()))
+        totals[present == 0] = 1
+        return totals
 
-    def totals_and_slopes(self, quality: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The `totals`, and two rows of their derivatives in the decay and in the bend."""
-        if self._spectra is None:
-            return self.totals(quality), np.zeros((2, self._n))
-        sums = self._convolved(quality, self._spectra)
-        return self._floored(sums[0], quality), sums[1:]
+    def sums_after(self, row: np.ndarray) -> np.ndarray:
+        """Σ_t row[t]·a(t, i) for each node i."""
+        calendar = self._calendar
+        if self._spectrum is None:
+            return _sums_from(row)[calendar.next_date]
+        sums = self._convolved(self._transformed(row) * self._spectrum.conj())[calendar.ticks]
+        if calendar.is_dated:
+            to_come = _sums_from(row)
+            sums += self.by_gap[0] * (to_come[calendar.next_date] - to_come[calendar.tick_ends[1]])
+        return sums
 
-    def sums_after(self, rows: np.ndarray) -> np.ndarray:
-        """Σ_{t > i} row[t]·a(t − 1 − i) for each node i, in each row."""
-        backwards = np.flip(rows, axis=-1)
-        return np.flip(self._sums_before(backwards), axis=-1)
+    def sums_by_gap(self, row: np.ndarray, quality: np.ndarray) -> np.ndarray:
+        """Σ row[t]·quality[i]·a(t, i) over the steps and nodes at each gap."""
+        sums = self._convolved(self._transformed(row) * self._transformed(quality).conj())
+        sums[0] = (row * self._within_tick(quality)).sum()
+        return sums * self.by_gap
 
-    @staticmethod
-    def _floored(totals: np.ndarray, quality: np.ndarray) -> np.ndarray:
-        """No total is under the newest node's quality, though a transform's rounding may say so."""
-        newest = np.roll(quality, 1)
-        return np.maximum(totals, newest)
+    def _within_tick(self, quality: np.ndarray) -> np.ndarray | float:
+        """By step: the quality of earlier dates that were rounded to the same tick."""
+        if not self._calendar.is_dated:
+            return 0.0
+        before = np.append(0, quality.cumsum())
+        return before[self._calendar.present] - before[self._calendar.tick_ends[0]]
 
-    def _sums_before(self, rows: np.ndarray) -> np.ndarray:
-        """Σ_{i < t} row[i]·a(t − 1 − i) for each step t, in each row."""
-        if self._spectra is None:
-            return _delayed(rows.cumsum(axis=-1))
-        return self._convolved(rows, self._spectra[0])
+    def _transformed(self, by_node: np.ndarray) -> np.ndarray:
+        calendar = self._calendar
+        by_tick = np.bincount(calendar.ticks, by_node) if calendar.is_dated else by_node
+        return fft.rfft(by_tick, self._padded)
 
-    def _convolved(self, rows: np.ndarray, spectra: np.ndarray) -> np.ndarray:
-        product = fft.rfft(rows, self._padded) * spectra
-        return _delayed(fft.irfft(product, self._padded)[..., : self._n])
-
-
-def _curve(n: int, decay: float, bend: float) -> tuple[np.ndarray, np.ndarray]:
-    """a at each age, and rows of the derivatives of ln a in the decay and in the bend."""
-    relative_age = np.arange(n) / n
-    scaled_age = math.expm1(decay) * relative_age  # age/θ
-    bent_age = bend * scaled_age
-    by_age = np.exp(-np.minimum(np.log1p(bent_age) / bend, _GREATEST_FADING))
-    by_decay = -math.exp(decay) * relative_age / (1 + bent_age)
-    safe = np.maximum(bent_age, _LEAST_BENT_AGE)
-    by_bend = (np.log1p(safe) - safe / (1 + safe)) * (scaled_age / safe) ** 2
-    return by_age, np.array([by_decay, by_bend])
+    def _convolved(self, product: np.ndarray) -> np.ndarray:
+        return fft.irfft(product, self._padded)[: self._size]
 
 
-def _delayed(sums: np.ndarray) -> np.ndarray:
-    """Sums over the nodes up to each one, as sums over the nodes before it."""
-    delayed = np.zeros(sums.shape)
-    delayed[..., 1:] = sums[..., :-1]
-    return delayed
+def _sums_from(row: np.ndarray) -> np.ndarray:
+    """The sums from each entry to the end, and then 0."""
+    return np.append(np.flip(np.flip(row).cumsum()), 0)

@@ -15,22 +15,54 @@ A step that takes τ draws to find its distinct targets should owe (1 − β)·�
 rows: ln q̄ by node, and the logarithm of the reliance by step. A *pass* updates it once.
 """
 
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ....models import Ranking
 from ....simulate import checkpoint
-from ...history import History
-from ...inference import Evaluation, State, Tolerance, Values
+from ...compiled.ranking_nodes import PRIOR, QUALITY
+from ...histories import Citations
+from ...inference import (
+    Evaluation,
+    IteratedLikelihood,
+    Linearised,
+    Parameter,
+    Part,
+    Pass,
+    State,
+    Values,
+    summed,
+)
+from ..growth import Hidden
 from .ageing import Ageing
 from .posterior import Posterior
 from .priors import Prior
-from .settling import Pass, Settler
 from .steps import Steps, StepSlopes, StepSums
 
+BETA_BOUNDS = 1e-6, 1 - 1e-6  # at 0 or 1, one kind of link would be impossible
 _LEAST_RELIANCE = 1e-6  # so that it has a logarithm
-_DEFAULT_ERROR = 1e-5  # in ln L: far below any difference that matters
+
+
+class Shape(NamedTuple):
+    """A ranking model, in the parts that its likelihood takes.
+
+    Attributes
+    ----------
+    ranked_by : Ranking or None
+        A model with its ranker and its refresh. None means that α = 0.
+    alpha, beta : Part
+    prior : Prior
+    log_ageing : Part
+        ln a by gap, or an empty array for no ageing.
+    """
+
+    ranked_by: Ranking | None
+    alpha: Part
+    beta: Part
+    prior: Prior
+    log_ageing: Part
 
 
 class _Setting(NamedTuple):
@@ -39,64 +71,70 @@ class _Setting(NamedTuple):
     beta: float
     ageing: Ageing
     posterior: Posterior  # each pass overwrites its shares and exposures
+    parts: list[Linearised]  # α, β, the prior's table and ln a
 
 
-class Likelihood:
-    """ln L of one history, under one ranker and one prior, and with any ageing.
+class Likelihood(IteratedLikelihood[_Setting]):
+    """ln L of one history under ranking models of one shape."""
 
-    It reuses its arrays, so threads need one each.
-    """
-
-    def __init__(self, history: History, ranker: str | None, prior: Prior) -> None:
+    def __init__(self, history: Citations, shape: Shape, parameters: Sequence[Parameter]) -> None:
         self._n = history.n
-        self._prior = prior
-        self._steps = Steps(history, ranker)
+        self._calendar = history.calendar
+        self._shape = shape
+        self._parameters = parameters
+        self._steps = Steps(history, shape.ranked_by)
         targets = self._steps.links.target
         self._by_target = np.argsort(targets, kind="stable")
         self._target_starts = np.append(0, np.bincount(targets, minlength=history.n).cumsum())
-        self._settler = Settler()
-
-    def __call__(
-        self, values: Values, state: State = None, tolerance: Tolerance = lambda _: _DEFAULT_ERROR
-    ) -> Evaluation:
-        """Evaluate at ``beta``, ``spread``, and any of ``alpha``, ``decay`` and ``bend``.
-
-        The passes start from `state`, or from q̄ = 1, and end at the error that `tolerance` allows.
-        """
-        return self._settle(self._prepare(values), state, tolerance).evaluation
+        super().__init__()
 
     def posterior(self, values: Values, state: State = None) -> tuple[np.ndarray, Posterior]:
-        """Each node's mean quality, and its whole posterior."""
-        setting = self._prepare(values)
-        settled = self._settle(setting, state, lambda _: _DEFAULT_ERROR)
-        # The arrays may hold a trial that was rejected, so one more pass fills them.
-        mean_quality, _ = np.exp(self._pass(setting, settled.image).image)
+        """Each node's mean quality, and its whole posterior, where the prior's mean is 1."""
+        setting, settled = self._at_fixed_point(values, state)
+        mean_quality, _ = np.exp(settled)
         return mean_quality, setting.posterior._replace(share=setting.posterior.share.copy())
 
+    def hidden(self, values: Values, state: State) -> Hidden:
+        """The same, on the scale of the model's law."""
+        means, posterior = self.posterior(values, state)
+        scale = self._shape.prior.tabulated(values).mean
+        return Hidden(
+            {"quality": scale * means},
+            lambda levels: {"quality": scale * posterior.quantiles(levels)},
+        )
+
     def _prepare(self, values: Values) -> _Setting:
-        self._steps.rank(values.get("alpha", 0.0))
+        shape = self._shape
+        prior = shape.prior.tabulated(values)
+        parts = [
+            part.linearised(values, self._parameters)
+            for part in (shape.alpha, shape.beta, prior.table, shape.log_ageing)
+        ]
+        alpha, beta, table, log_ageing = (part.array for part in parts)
+        self._steps.rank(float(alpha))
         posterior = Posterior(
             share=self._steps.links.share,
             by_target=self._by_target,
             starts=self._target_starts,
             exposure=np.empty(self._n),
-            table=self._prior.table(values["spread"]),
+            table=np.array([table[QUALITY], np.exp(table[PRIOR])]),
+            is_smooth=prior.is_smooth,
         )
-        return _Setting(float(values["beta"]), Ageing(values, self._n), posterior)
+        ageing = Ageing(self._calendar, log_ageing)
+        return _Setting(float(np.clip(beta, *BETA_BOUNDS)), ageing, posterior, parts)
 
-    def _settle(self, setting: _Setting, state: State, tolerance: Tolerance) -> Pass:
-        if state is None:
-            state = np.zeros((2, self._n))
-        return self._settler.settle(partial(self._pass, setting), state, tolerance)
+    def _start(self, setting: _Setting, state: State) -> np.ndarray:
+        shape = 2, self._n
+        return np.zeros(shape) if state is None or state.shape != shape else state
 
     def _pass(self, setting: _Setting, state: np.ndarray) -> Pass:
         """From q̄ and the reliances to the exposures, and from those to new ones."""
         checkpoint()
-        beta, ageing, posterior = setting
+        beta, ageing, posterior, _ = setting
         quality, reliance = np.exp(state)
 
-        totals, total_slopes = ageing.totals_and_slopes(quality)
-        sums = self._steps.expose(beta, ageing.by_age, quality, totals)
+        totals = ageing.totals(quality)
+        sums = self._steps.expose(beta, ageing.by_gap, quality, totals)
         due = (1 - beta) * sums.draws  # by step, the draws that it should owe to quality
         exposure = posterior.exposure
         exposure[:] = _exposure(ageing, sums, due, reliance, totals)
@@ -117,7 +155,7 @@ class Likelihood:
         gains -= slopes.owed_by_step * np.log(rise)
         log_likelihood = sums.log_likelihood + integrals.log_likelihood + gains.sum() - error
 
-        gradient = _gradient(setting, slopes, integrals.by_spread, totals, total_slopes)
+        gradient = _gradient(setting, slopes, integrals.slopes, quality, totals)
         return Pass(Evaluation(log_likelihood, gradient, error, image), state, image, weights)
 
 
@@ -126,7 +164,7 @@ def _exposure(
 ) -> np.ndarray:
     """Each node's e: from the steps that chose it, those that passed it over, and the reliances."""
     by_step = np.array([due, due * (reliance - 1)]) / totals
-    expected, unexpected = ageing.sums_after(by_step)
+    expected, unexpected = map(ageing.sums_after, by_step)
     passed_over = np.maximum(expected - sums.chosen, 0)
     # A node that is nearly always chosen has little to hold its q down, and noise in the
     # reliance would drive it far past where the linearisation holds.
@@ -137,18 +175,15 @@ def _exposure(
 def _gradient(
     setting: _Setting,
     slopes: StepSlopes,
-    by_spread: float,
+    by_table: np.ndarray,
+    quality: np.ndarray,
     totals: np.ndarray,
-    total_slopes: np.ndarray,
 ) -> Values:
     """The derivatives of ln L. β and the ageing also act through each unit, (1 − β)·a/Q."""
-    through_targets = setting.ageing.log_slopes * slopes.owed_by_age
-    through_totals = total_slopes * (slopes.owed_by_step / totals)
-    by_decay, by_bend = (through_targets - through_totals).sum(axis=1)
-    return {
-        "alpha": slopes.by_alpha,
-        "beta": slopes.by_beta - slopes.owed_by_step.sum() / (1 - setting.beta),
-        "spread": by_spread,
-        "decay": by_decay,
-        "bend": by_bend,
-    }
+    alpha, beta, table, log_ageing = setting.parts
+    by_beta = slopes.by_beta - slopes.owed_by_step.sum() / (1 - setting.beta)
+    gradients = [alpha.chain(slopes.by_alpha), beta.chain(by_beta), table.chain(by_table)]
+    if log_ageing.slopes:
+        through_totals = setting.ageing.sums_by_gap(slopes.owed_by_step / totals, quality)
+        gradients.append(log_ageing.chain(slopes.owed_by_gap - through_totals))
+    return summed(gradients)

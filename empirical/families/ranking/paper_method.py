@@ -7,7 +7,7 @@ import pandas as pd
 
 from ....models import Ranking, Rescaled
 from ....simulate import Seed, replicate_seed, rescaled_scores, run_all
-from ...history import History
+from ...histories import Citations
 
 # The paper's grid.
 _RANKERS = ("indegree", "rescaled")
@@ -15,14 +15,14 @@ _ALPHAS = np.arange(1, 9) / 4  # 0.25 to 2
 _BETAS = np.arange(11) / 10  # 0 to 1
 
 
-def proxy_quality(history: History) -> np.ndarray:
+def proxy_quality(history: Citations) -> np.ndarray:
     """The final rescaled indegree, or 0 where that is negative."""
     window = Rescaled().window_for(history.n)
     return np.maximum(rescaled_scores(history.indegree, window), 0)
 
 
 def best_by_ranker(
-    history: History, quality: np.ndarray, seed: Seed, replicates: int
+    history: Citations, quality: np.ndarray, seed: Seed, replicates: int
 ) -> pd.DataFrame:
     """Each ranker's α and β with the least mean of |k − k_observed| per node, the best first."""
 
@@ -31,7 +31,7 @@ def best_by_ranker(
         model = Ranking(alpha, beta, history.links, ranker)
         errors = []
         for replicate in range(replicates):
-            regrown = history.regrow(model, replicate_seed(seed, replicate), quality)
+            regrown = history.regrow(model, replicate_seed(seed, replicate), {"quality": quality})
             errors.append(np.abs(regrown.indegree - history.indegree).mean())
         return float(np.mean(errors))
 

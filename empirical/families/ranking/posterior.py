@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import node_loops
+from ...compiled import ranking_nodes as loops
 
 
 class Integrals(NamedTuple):
     """The outcome of integrating every node's quality out."""
 
     log_likelihood: float  # the nodes' part of ln L
-    by_spread: float  # its derivative in the prior's spread
+    slopes: np.ndarray  # its derivatives in the prior's q and ln(weight)
     quality: np.ndarray  # each node's posterior mean, or the quantile that was asked for
 
 
@@ -29,7 +29,9 @@ class Posterior(NamedTuple):
     exposure : ndarray
         By node, how many links each unit of its quality should have brought it.
     table : ndarray
-        The prior, from `Prior.table`.
+        The prior: rows of q, which never falls, and of its weight.
+    is_smooth : bool
+        Whether the table is a density's. Otherwise its usual window holds the prior's only values.
     """
 
     share: np.ndarray
@@ -37,30 +39,20 @@ class Posterior(NamedTuple):
     starts: np.ndarray
     exposure: np.ndarray
     table: np.ndarray
+    is_smooth: bool = True
 
     def integrate(self, inverse: np.ndarray) -> Integrals:
         """Integrate each q out. By link, `inverse` gets the mean of 1/(1 − share + share·q)."""
         return self._run_loop(levels=np.empty(0), inverse=inverse)
 
-    def draw(self, rng: np.random.Generator) -> np.ndarray:
-        """A quality for each node."""
-        levels = rng.random(len(self.exposure))
+    def quantiles(self, levels: np.ndarray) -> np.ndarray:
+        """Each node's quality at its own level."""
         return self._run_loop(levels, inverse=np.empty(0)).quality
 
     def _run_loop(self, levels: np.ndarray, inverse: np.ndarray) -> Integrals:
         quality = np.empty(len(self.exposure))
-        work = np.empty((node_loops.WORK_ROWS, node_loops.WINDOW))
-        work32 = np.empty((node_loops.WORK32_ROWS, node_loops.WINDOW), np.float32)
-        log_likelihood, by_spread = node_loops.integrate(
-            self.share,
-            self.by_target,
-            self.starts,
-            self.exposure,
-            self.table,
-            levels,
-            quality,
-            inverse,
-            work,
-            work32,
-        )
-        return Integrals(log_likelihood, by_spread, quality)
+        slopes = np.zeros_like(self.table)
+        work = np.zeros((loops.WORK_ROWS, loops.WINDOW))
+        work32 = np.empty((loops.WORK32_ROWS, loops.WINDOW), np.float32)
+        log_likelihood = loops.integrate(*self, levels, quality, inverse, slopes, work, work32)
+        return Integrals(log_likelihood, slopes, quality)

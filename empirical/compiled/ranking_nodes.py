@@ -1,4 +1,4 @@
-"""The likelihood's compiled loop over the nodes, which integrates each one's quality out.
+"""The ranking likelihood's compiled loop over the nodes, which integrates each one's quality out.
 
 The prior is tabulated at many points. A node's integral takes only a *window* of them, which is
 `WINDOW` points from some start at some stride. `Posterior` owns the arrays.
@@ -8,20 +8,17 @@ import math
 
 import numpy as np
 
-from ....simulate.compiled.compiler import vector_helper, vector_loop
+from ...simulate.compiled.compiler import vector_helper, vector_loop
+from .powers import EXPONENT_BIAS, MANTISSA_BITS, two_to
 
 WINDOW = 32  # the points on which a node's quality is integrated
 COARSE = 128  # their usual stride in the prior's table
 TABLE = 2 * WINDOW * COARSE  # room for a window of twice the usual stride
 
-_QUALITY, _PRIOR, _QUALITY_SLOPE = range(3)  # the rows of `Prior.table`
-WORK_ROWS = 5
+QUALITY, PRIOR = range(2)  # the rows of a prior's table
+WORK_ROWS = 6
 WORK32_ROWS = 3
 
-# A float64 is 2^(exponent − bias) times a mantissa, whose bits lie below the exponent's.
-_MANTISSA_BITS = 52
-_EXPONENT_BIAS = 1023
-_LEAST_POWER = -1000.0  # of two, which a float64 can still hold
 _SAFE_FACTORS = 16  # so many links' factors cannot overflow
 
 # Shares of a node's posterior weight.
@@ -70,8 +67,8 @@ def _weigh(
         if index % _SAFE_FACTORS == _SAFE_FACTORS - 1:
             bits = weight.view(np.int64)
             for point in range(WINDOW):
-                exponent = (bits[point] >> _MANTISSA_BITS) - _EXPONENT_BIAS
-                bits[point] -= exponent << _MANTISSA_BITS
+                exponent = (bits[point] >> MANTISSA_BITS) - EXPONENT_BIAS
+                bits[point] -= exponent << MANTISSA_BITS
                 power[point] += np.int32(exponent)
 
     top = power[0]  # the greatest, unless exponents were moved, as q rises along the window
@@ -81,14 +78,7 @@ def _weigh(
 
     mass = 0.0
     for point in range(WINDOW):
-        # 2^y as 2^whole·e^x with |x| ≤ ln(2)/2, written out so that it is vectorised.
-        y = max(power[point] - top, _LEAST_POWER)
-        raised = np.int32(y + 1024.5)  # whole + 1024, which is positive and so rounds down
-        x = (y - (raised - 1024)) * math.log(2)
-        tail = 1 / 24 + x * (1 / 120 + x * (1 / 720 + x * (1 / 5040 + x / 40320)))
-        series = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * tail)))
-        two_to_whole = np.int64(np.int64(raised - 1) << _MANTISSA_BITS).view(np.float64)
-        weight[point] *= series * two_to_whole
+        weight[point] *= two_to(power[point] - top)
         mass += weight[point]
     for point in range(WINDOW):
         weight[point] = weight[point] / mass if weight[point] > _NEGLIGIBLE * mass else 0.0
@@ -134,6 +124,14 @@ def _better_window(weight: np.ndarray, start: int, stride: int, is_first: bool) 
     return start, stride
 
 
+@vector_helper
+def _hand_in(sums: np.ndarray, start: int, stride: int, slopes: np.ndarray) -> None:
+    """Move the sums over a window's points to their entries in a row of the table's slopes."""
+    for point in range(WINDOW):
+        slopes[start + point * stride] += sums[point]
+        sums[point] = 0
+
+
 @vector_loop
 def integrate(
     share: np.ndarray,
@@ -141,88 +139,102 @@ def integrate(
     starts: np.ndarray,
     exposure: np.ndarray,
     table: np.ndarray,
+    is_smooth: bool,
     levels: np.ndarray,
     found: np.ndarray,
     inverse: np.ndarray,
+    slopes: np.ndarray,
     work: np.ndarray,
     work32: np.ndarray,
-) -> tuple[float, float]:
-    """Σ ln E[exp(−exposure·q)·Π(1 − share + share·q)], and its derivative in the prior's spread.
+) -> float:
+    """Σ ln E[exp(−exposure·q)·Π(1 − share + share·q)], and its derivatives in the prior's table.
 
-    Given their exposures the nodes are independent, so each has its own integral over q. The spread
-    moves the table's qualities but not their weights. So the derivative is the posterior mean of
-    dq/d(spread) times −exposure + Σ share/(1 − share + share·q).
+    Given their exposures the nodes are independent, so each has its own integral over q. The
+    derivative in a point's ln(weight) is its posterior weight. That in its q is the same, times
+    −exposure + Σ share/(1 − share + share·q).
 
     Parameters
     ----------
-    share, by_target, starts, exposure, table : ndarray
+    share, by_target, starts, exposure, table, is_smooth
         The attributes of a `Posterior`.
     levels : ndarray
-        Empty, or a probability for each node. With them, `inverse` and the derivative are left out.
+        Empty, or a probability for each node. With them, `inverse` and `slopes` are left out.
     found : ndarray
         By node, it gets the posterior mean of q, or else the quantile at its level.
     inverse : ndarray
         By link, it gets the posterior mean of 1/(1 − share + share·q).
+    slopes : ndarray
+        Zeros like the table, which get the derivatives in each q and each ln(weight).
     work, work32 : ndarray
-        Scratch: `WORK_ROWS` windows of float64, and `WORK32_ROWS` of float32, which divides faster.
+        `WORK_ROWS` windows of zeros, and `WORK32_ROWS` of float32, which divides faster.
     """
     quality = work[0]
     prior = work[1]
-    quality_slope = work[2]  # dq/d(spread)
-    weight = work[3]
-    power = work[4]
+    weight = work[2]
+    power = work[3]
+    by_quality = work[4]  # the slopes, while one window is loaded
+    by_prior = work[5]
     quality32 = work32[0]
     weighted_excess32 = work32[1]  # weight·(q − 1)
-    weighted_slope32 = work32[2]  # weight·dq/d(spread)
+    pull32 = work32[2]  # Σ share/(1 − share + share·q)
 
-    total = by_spread = log_mass = 0.0
-    window = -1, -1  # the start and stride of the one that is loaded
+    total = log_mass = 0.0
+    start = stride = 0  # of the window that is loaded
     for node in range(len(exposure)):
         received = by_target[starts[node] : starts[node + 1]]
         wanted = 0, COARSE
         for attempt in range(COARSE):  # ample, as all but one at least halve the stride
-            if wanted != window:
-                window = wanted
+            if wanted != (start, stride):
+                _hand_in(by_quality, start, stride, slopes[QUALITY])
+                _hand_in(by_prior, start, stride, slopes[PRIOR])
                 start, stride = wanted
                 for point in range(WINDOW):
-                    entry = start + point * stride
-                    quality[point] = table[_QUALITY, entry]
-                    quality_slope[point] = table[_QUALITY_SLOPE, entry]
+                    quality[point] = table[QUALITY, start + point * stride]
                     quality32[point] = quality[point]
-                    prior[point] = table[_PRIOR, entry] * stride
+                    prior[point] = table[PRIOR, start + point * stride] * stride
             log_mass = _weigh(share, received, exposure[node], quality, prior, weight, power)
-            wanted = _better_window(weight, window[0], window[1], attempt == 0)
-            if wanted == window:
+            if is_smooth:
+                wanted = _better_window(weight, start, stride, attempt == 0)
+            if wanted == (start, stride):
                 break
-
-        mean = mean_slope = 0.0
-        for point in range(WINDOW):
-            weighted_excess32[point] = weight[point] * (quality[point] - 1)
-            weighted_slope32[point] = weight[point] * quality_slope[point]
-            mean += weight[point] * quality[point]
-            mean_slope += weight[point] * quality_slope[point]
         total += log_mass
-        by_spread -= exposure[node] * mean_slope
-        found[node] = mean
-
         if len(levels):
-            quantile = 0
-            left = levels[node] - weight[0]
-            while left > 0 and quantile < WINDOW - 1:
-                quantile += 1
-                left -= weight[quantile]
-            found[node] = quality[quantile]
+            found[node] = _quantile(quality, weight, levels[node], is_smooth)
             continue
 
+        mean = 0.0
+        for point in range(WINDOW):
+            weighted_excess32[point] = weight[point] * (quality[point] - 1)
+            pull32[point] = 0
+            mean += weight[point] * quality[point]
+        found[node] = mean
         for link in received:
             part = np.float32(share[link])
             rest = np.float32(1 - share[link])
-            excess32 = slope32 = np.float32(0)
+            excess32 = np.float32(0)
             for point in range(WINDOW):
                 reciprocal = np.float32(1) / (rest + part * quality32[point])
                 excess32 += weighted_excess32[point] * reciprocal
-                slope32 += weighted_slope32[point] * reciprocal
+                pull32[point] += part * reciprocal
             # In this form a tiny share, as near β = 1, is not lost to rounding.
             inverse[link] = 1 - share[link] * excess32
-            by_spread += part * slope32
-    return total, by_spread
+        for point in range(WINDOW):
+            by_quality[point] += weight[point] * (pull32[point] - exposure[node])
+            by_prior[point] += weight[point]
+    _hand_in(by_quality, start, stride, slopes[QUALITY])
+    _hand_in(by_prior, start, stride, slopes[PRIOR])
+    return total
+
+
+@vector_helper
+def _quantile(quality: np.ndarray, weight: np.ndarray, level: float, is_smooth: bool) -> float:
+    """A posterior's quantile. Under a smooth prior, a point's weight is spread around it."""
+    point = 0
+    while level > weight[point] and point < WINDOW - 1:
+        level -= weight[point]
+        point += 1
+    if not is_smooth or weight[point] <= 0:
+        return quality[point]
+    offset = min(level / weight[point], 1.0) - 0.5
+    neighbour = min(point + 1, WINDOW - 1) if offset > 0 else max(point - 1, 0)
+    return quality[point] * (quality[neighbour] / quality[point]) ** abs(offset)

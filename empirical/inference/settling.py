@@ -1,4 +1,4 @@
-"""Iterating the likelihood's state to its fixed point, with Anderson's acceleration."""
+"""Iterating a likelihood's state to its fixed point, with Anderson's acceleration."""
 
 from collections import deque
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...inference import Evaluation, Tolerance
+from .family import Evaluation, Tolerance
 
 _MOST_PASSES = 15  # the optimiser's next evaluation carries on from wherever this one ends
 _SECANTS_KEPT = 8
