@@ -14,7 +14,7 @@ import numpy as np
 from scipy import stats
 from timing import header, row
 
-from netgrowth import empirical, models, simulate, theory, validation
+from netgrowth import models, simulate, theory, validation
 
 matplotlib.use("agg")
 COMMAND = shutil.which("netgrowth", path=Path(sys.executable).parent)
@@ -47,12 +47,6 @@ def drawing(make):
     return prepare
 
 
-def fitting(n):
-    network = simulate.grow("ranking(0.8, 0.6)", n, rng=7)
-    network.write("cites.csv", "papers.csv")
-    return lambda: empirical.fit(network, rng=7)
-
-
 def newest_first(so_far, rng):
     return so_far.indegree - so_far.age / 100
 
@@ -82,7 +76,6 @@ FEATURES = [
     ("δ-fit", 3000, lambda n: lambda: validation.delta_fit("ranking(0.8, 0.6)", n, rng=7)),
     ("plot a network", 10**5, drawing(lambda n: simulate.grow(MODEL, n, rng=7))),
     ("plot a comparison", 10**4, drawing(lambda n: validation.compare(MODEL, n, rng=7))),
-    ("fit", 1000, fitting),
 ]
 COMMANDS = [
     "--help",
@@ -107,6 +100,7 @@ def main():
             name, seconds(lambda law=law: theory.solve(models.Additive(law)).degree.pmf(range(100)))
         )
     print()
+    simulate.grow("ranking(0.8, 0.6)", 10_000, rng=7).write("cites.csv", "papers.csv")
     header("command", "seconds")
     for command in COMMANDS:
         arguments = [COMMAND, *shlex.split(command)]

@@ -1,4 +1,4 @@
-"""How well `fit` recovers known parameters.
+"""How well `fit` finds a ranking and its parameters, and how often it claims one that is not there.
 
     python benchmarks/recovery.py [NETWORKS [STORE]]
 
@@ -6,13 +6,12 @@ With a store the run can be stopped and carried on.
 """
 
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 
 import pandas as pd
+from studies import replicated
 from timing import header, row
 
-from netgrowth import empirical, models, simulate
+from netgrowth import empirical, models
 
 SETTINGS = [
     "ranking(0.5, 0.5)",
@@ -26,11 +25,19 @@ SETTINGS = [
 NULLS = [
     "ranking(1, 0)",
     "ranking(1, 0, quality=exponential(1), ageing=(100 + age)**-1.5)",
+    "additive(5, links=5)",
+    "additive(exponential(3), links=5)",
+    "multiplicative(uniform(0, 1), links=5)",
+    "preferential(k**0.7, lognormal(0, 0.5), links=5)",
 ]
 
 
 def judged(network, **options):
     truth, fit = network.model, empirical.fit(network, rng=network.seed, **options)
+    if not (isinstance(truth, models.Ranking) and truth.beta):
+        return {"effect": fit.effect}
+    if not isinstance(fit.model, models.Ranking):
+        return {"effect": False, "ranker": False, "ageing": False}
     right = fit.effect is not False and fit.model.ranker == truth.ranker
     result = {"ranker": right, "effect": fit.effect}
     result["ageing"] = bool(fit.model.ageing) == bool(truth.ageing)
@@ -49,18 +56,6 @@ def by_paper(network):
     return judged(network, method="paper", replicates=2)
 
 
-def run(measure, texts, networks, store, pool):
-    tables = {}
-    for count in sorted({*range(10, networks, 10), networks}):  # all settings advance together
-        for seed, text in enumerate(texts):
-            path = store and f"{store}-{measure.__name__}-{seed}.db"
-            if path or count == networks:
-                tables[text] = simulate.sweep(
-                    models.parse(text), 10_000, None, count, seed, measure, None, pool, path
-                )
-    return tables
-
-
 def report(tables, intervals):
     extra = ("right ageing", "α covered", "β covered") if intervals else ()
     header("true model", "networks", "bias in α", "bias in β", "right ranker", *extra)
@@ -76,13 +71,12 @@ def report(tables, intervals):
 
 
 def main(networks=50, store=None):
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        tables = run(by_likelihood, [*SETTINGS, *NULLS], int(networks), store, pool)
-        paper = run(by_paper, SETTINGS, int(networks), store, pool)
-    print("The marginal likelihood:\n")
+    tables = replicated(by_likelihood, [*SETTINGS, *NULLS], networks, store)
+    paper = replicated(by_paper, SETTINGS, networks, store)
+    print("The default fit:\n")
     report({text: tables[text] for text in SETTINGS}, intervals=True)
     print()
-    header("true model, with β = 0", "networks", "effect claimed")
+    header("true model, with no ranking", "networks", "effect claimed")
     for text in NULLS:
         row(f"`{text}`", len(tables[text]), f"{tables[text].effect.mean():.0%}")
     print("\nThe paper's method on the same networks, with 2 regrowths at each grid point:\n")
