@@ -21,10 +21,10 @@ def chances(model: Model, network: Network, link: int) -> np.ndarray:
 
 @chances.register
 def _between_old_nodes(model: Directed | Bollobas, network: Network, link: int) -> np.ndarray:
-    _, links_after = network.link_counts
-    present = np.searchsorted(
-        links_after if isinstance(model, Bollobas) else network.links_before, link, "right"
-    )
+    links_before, links_after = network.link_counts
+    # A node of Bollobás' comes with a link, and cannot be drawn for that one.
+    arrived = links_after if isinstance(model, Bollobas) else links_before
+    present = np.searchsorted(arrived, link, "right")
     indegree = np.bincount(network.edges[:link, 1], minlength=network.n)[:present]
     if isinstance(model, Directed):
         return _shares(network.value("alpha")[:present] * (indegree + 1))

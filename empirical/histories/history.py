@@ -96,6 +96,10 @@ class History(ABC):
     def like(self, regrown: Network) -> Self:
         """The history of a network from `regrow`, as much of it as this one shows."""
 
+    def hides_nodes_of(self, model: Model) -> bool:
+        """Whether a model has nodes that these data would not show, as they have no link yet."""
+        return False
+
     def by_users_node(self, by_node: np.ndarray) -> np.ndarray:
         """An array by node, in the order of the user's network."""
         restored = np.empty_like(by_node)

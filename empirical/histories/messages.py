@@ -108,6 +108,9 @@ class Messages(History):
     def target_ages(self) -> np.ndarray:
         return np.maximum(self.present - self.targets, 0)
 
+    def hides_nodes_of(self, model: Model) -> bool:
+        return isinstance(model, Directed) and not self.shows_arrivals
+
     def like(self, regrown: Network) -> Self:
         if not self.shows_arrivals:  # then a node that has no link is not seen
             linked, edges = np.unique(regrown.edges, return_inverse=True)
@@ -116,16 +119,17 @@ class Messages(History):
 
     def regrow(self, model: Model, seed: Seed, values: NodeValues) -> Network:
         n = self.n
-        if isinstance(model, Directed) and not (self.shows_arrivals or values):
+        if self.hides_nodes_of(model) and not values:
             # As many links take more nodes, since some will not be seen.
-            n = round(len(self.targets) * model.p / (1 - model.p))
+            p = model.fields["p"]
+            n = round(len(self.targets) * p / (1 - p))
         return grow(model, n, seed, values)
 
     def carry_on(self, model: Model, seed: Seed, values: NodeValues, arrivals: int) -> Network:
         links_before = np.searchsorted(self.present, np.arange(self.n), "right")
         timing = links_before, np.append(links_before[1:], len(self.targets))
         start = replace(self._start(values), timing=timing)
-        if isinstance(model, Directed) and not self.shows_arrivals:
+        if self.hides_nodes_of(model):
             # Its p counts nodes that would not be seen, and the arrivals do not.
             model = model.with_values(p=self.arrivals / (self.arrivals + sum(self.entries)))
         return grow(model, self.n + arrivals, seed, start=start)

@@ -1,7 +1,8 @@
 """What a fit gives.
 
-`reporting` makes a `fit` from some estimates. `verdict` says what a comparison shows, `resemblance`
-tests the model by regrowing it, `plots` draws that, and `curves` fits again with no formula.
+`reporting` makes a `fit` from some estimates, with its `notes`. `verdict` says what a comparison
+shows. `resemblance` tests the model by regrowing it, and `plots` draws that. `curves` fits again
+with no formula.
 """
 
 from .curves import FreeCurves

@@ -1,20 +1,29 @@
 """From the estimates that a search found to a `Fit`: intervals, qualities and warnings."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import cast
 
 import numpy as np
 
-from ...models import Directed, Model, Ranking
+from ...models import Model, Ranking
 from ...simulate import Network, Seed
 from ..families import GrowthFamily
 from ..families.ranking import ALPHA, BETA, RankingFamily, is_steep
 from ..families.rates import RateFamily, on_all_steps, with_richer_law
-from ..histories import FIRST_STEP, Citations, History, Messages
-from ..inference import Estimate, Interval, Uncertainty, bootstrap, penalised, without_bias
+from ..histories import History
+from ..inference import (
+    Bootstrap,
+    Estimate,
+    Interval,
+    Uncertainty,
+    bootstrap,
+    penalised,
+    without_bias,
+)
 from .fit import Fit
+from .notes import notes_on_climb, notes_on_links
 from .resemblance import Portrait, networks_to_regrow, regrown_portraits
 from .verdict import shows_ranking, table_of
 
@@ -24,8 +33,7 @@ _FEW_LINKS = 20_000  # with fewer, resampling a ranking is quick, and its bias c
 # A fit's bias over its error goes as √n over the age of the young targets. It was seen to be small
 # unless this share of the links go to nodes that are younger than √n.
 _YOUNG_SHARE = 0.2
-_COARSE_SHARE = 0.05  # of the links within a date, above which the exponent can be off by 0.1
-_VAST = 1e4  # the ratio of an interval's ends
+_MOST_UNCONVERGED = 0.2  # of the refits. A few cannot move their mean or their spread far.
 _DIGITS = 5
 
 
@@ -42,29 +50,24 @@ def report(
     history = family.history
     model = family.model(best.values)
     intervals = {name: uncertainty.interval(name) for name in family.reported}
-    notes = _notes_on_climb(best, intervals) + _notes_on_links(history, model)
+    notes = notes_on_climb(best, intervals) + notes_on_links(history, model)
     hidden = family.hidden(uncertainty.likelihood, best.values, best.state)
-
-    can_refit = family.sample_size <= _MOST_LINKS_TO_REFIT
-    if isinstance(family, RateFamily) and can_refit:
+    if isinstance(family, RateFamily) and family.sample_size <= _MOST_LINKS_TO_REFIT:
         notes += _allow_for_law(cast("Estimate[RateFamily]", best), intervals)
-    resample = None
-    has_fitness = any(group.means for group in hidden)
-    if _hides_arrivals(history, model) or (
-        has_fitness and _has_short_memory(history) and can_refit
-    ):
-        resample = without_bias
-    if _ties_may_bias(model, family.sample_size, is_comparison) and can_refit:
-        resample = bootstrap
+
     regrown = None
-    if resample and intervals:
+    has_fitness = any(group.means for group in hidden)
+    if intervals and (resample := _resampling(history, model, has_fitness, is_comparison)):
         count = networks_to_regrow(history)
-        found = resample(
-            uncertainty, intervals, count, seed, lambda each: Portrait.of(each.history)
-        )
-        values, intervals, regrown, _ = found
-        best = replace(best, values=values)
-        model = family.model(values)
+        found = resample(uncertainty, intervals, count, seed, _portrait)
+        intervals = found.intervals
+        regrown = found.measures
+        best = replace(best, values=found.values)
+        model = family.model(found.values)
+        if found.unconverged > _MOST_UNCONVERGED * count:
+            notes.append(
+                f"{found.unconverged} of {count} refits did not converge. Doubt the intervals."
+            )
     del uncertainty  # its likelihood takes as much memory as regrowing does
 
     parameters = {name: best.values[name] for name in family.reported}
@@ -98,15 +101,25 @@ def report(
     )
 
 
-def _ties_may_bias(model: Model, links: int, is_comparison: bool) -> bool:
-    """Ties hide part of a ranking, so its estimates have a bias that only resampling shows.
+def _portrait(family: GrowthFamily) -> Portrait:
+    return Portrait.of(family.history)
 
-    That is far below their error in a large network, unless the ranking is steep. A comparison
-    takes so long that it always looks.
-    """
-    if not (isinstance(model, Ranking) and model.alpha):
-        return False
-    return is_comparison or links < _FEW_LINKS or is_steep(model)
+
+def _resampling(
+    history: History, model: Model, has_fitness: bool, is_comparison: bool
+) -> Callable[..., Bootstrap[Portrait]] | None:
+    """How to allow for a bias that only resampling can show, if the estimate may have one."""
+    links = len(history.targets)
+    if history.hides_nodes_of(model):
+        return without_bias
+    if links > _MOST_LINKS_TO_REFIT:
+        return None
+    # Ties hide part of a ranking. In a large network that matters only if the ranking is steep,
+    # but a comparison takes so long that it always looks.
+    is_worth_a_look = is_comparison or links < _FEW_LINKS
+    if isinstance(model, Ranking) and model.alpha and (is_worth_a_look or is_steep(model)):
+        return bootstrap
+    return without_bias if has_fitness and _has_short_memory(history) else None
 
 
 def _has_short_memory(history: History) -> bool:
@@ -116,13 +129,6 @@ def _has_short_memory(history: History) -> bool:
     attachment stronger.
     """
     return bool(np.mean(history.target_ages < math.sqrt(history.n)) > _YOUNG_SHARE)
-
-
-def _hides_arrivals(history: History, model: Model) -> bool:
-    """Whether the model has nodes that the data would not show, as they have no link yet."""
-    return (
-        isinstance(model, Directed) and isinstance(history, Messages) and not history.shows_arrivals
-    )
 
 
 def _allow_for_law(best: Estimate[RateFamily], intervals: dict[str, Interval]) -> list[str]:
@@ -154,44 +160,3 @@ def _allow_for_law(best: Estimate[RateFamily], intervals: dict[str, Interval]) -
         f"by {gain:,.0f} in ln L{f', and gives {moved}' if moved else ''}. To fit that, write "
         "unknown() for the law."
     ]
-
-
-def _notes_on_climb(best: Estimate[GrowthFamily], intervals: dict[str, Interval]) -> list[str]:
-    notes = []
-    is_ranking = isinstance(best.family, RankingFamily)  # whose spread and ageing have no intervals
-    if not best.converged:
-        notes.append("The fit did not converge, so its numbers are rough. The model may not suit.")
-    for parameter in best.family.parameters:
-        name = parameter.name
-        value = best.values[name]
-        if intervals.get(name) == (parameter.domain or parameter.bounds):
-            notes.append(f"The data do not determine {name}. Its value means nothing.")
-        elif parameter.is_at_bound(value) and (name in intervals or is_ranking):
-            notes.append(f"{name} is at its bound of {round(value, 5):.4g}.")
-        elif name in intervals and _is_vast(*intervals[name]):
-            notes.append(f"The data hardly bound {name}, so its value says little.")
-    return notes
-
-
-def _is_vast(low: float, high: float) -> bool:
-    return math.isinf(high - low) or 0 < _VAST * low < high
-
-
-def _notes_on_links(history: History, model: Model) -> list[str]:
-    if _hides_arrivals(history, model):
-        return ["The data show a node only from its first link. The estimates allow for the rest."]
-    if not isinstance(history, Citations):
-        return []
-    notes = []
-    is_late = history.calendar.present >= FIRST_STEP
-    if unused := int(history.outdegree[is_late & ~history.side.usable].sum()):
-        notes.append(
-            f"{unused:,} links count only in the degrees and the ranking: their source linked to "
-            "most of the nodes in its reach, or its ranking's top places were tied."
-        )
-    if history.simultaneous_share > _COARSE_SHARE:
-        notes.append(
-            f"The dates are coarse: {history.simultaneous_share:.0%} of the links fall within one. "
-            "Any attachment within a date passes for fitness, so the kernel may be too flat."
-        )
-    return notes

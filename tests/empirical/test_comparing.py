@@ -123,6 +123,8 @@ def test_ageing_is_in_years_whatever_the_names_the_rows_and_the_spelling_of_date
 
     other = empirical.fit(read_renamed(links, [f"{year}-01-01" for year in years], 2), rng=1)
     assert str(other) == str(fit)
+    pd.testing.assert_frame_equal(other.table, fit.table)
+    pd.testing.assert_frame_equal(other.resemblance, fit.resemblance)
     one, two = (each.quality[np.argsort(each.network.value("first_name"))] for each in (fit, other))
     np.testing.assert_allclose(one, two)
     assert np.corrcoef(fit.regrow(0).indegree, fit.network.indegree)[0, 1] > 0.5

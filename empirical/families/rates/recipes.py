@@ -40,7 +40,7 @@ class Recipe(NamedTuple):
     window: float | None = None
 
 
-class Kitchen:
+class FamilyMaker:
     """Makes the family of any recipe for one history.
 
     Attributes

@@ -18,7 +18,7 @@ from ...inference import Estimate, climb, penalised
 from ..growth import NONE
 from ..stated import FreeLaw
 from .newcomers import RateFamily, RateModel
-from .recipes import Kitchen, Recipe
+from .recipes import FamilyMaker, Recipe
 from .two_sided import TwoSidedFamily
 from .windows import best_window, try_windows
 
@@ -38,13 +38,13 @@ class RateSearch:
 
     def __init__(self, history: Citations) -> None:
         self.history = history
-        self._kitchen = Kitchen(history)
+        self._maker = FamilyMaker(history)
         self._laws = {1: FreeLaw.lognormal()}  # by parts, each as it was last fitted
-        self._best = Recipe(self._kitchen.kernels[1], 1, NONE)
+        self._best = Recipe(self._maker.kernels[1], 1, NONE)
         self._rival = -math.inf
         self._likeliest_window: float | None = None
         self._windows_known_for: set[Recipe] = set()
-        first = self._kitchen.family(self._best, self._laws[1], {})
+        first = self._maker.family(self._best, self._laws[1], {})
         self._tried = {self._best: climb(first, None, PRECISION)}
         self._improve(self._ageings)
 
@@ -74,7 +74,9 @@ class RateSearch:
         return self._tried[self._best]
 
     def _ageings(self) -> list[Recipe]:
-        forms = [NONE, "exponential", "power"] + ["delayed"] * (self._best.ageing != NONE)
+        forms = [NONE, "exponential", "power"]
+        if self._best.ageing != NONE:
+            forms.append("delayed")
         return [self._best._replace(ageing=form) for form in forms]
 
     def _parts(self) -> list[Recipe]:
@@ -83,7 +85,7 @@ class RateSearch:
         return [self._best._replace(parts=count) for count in sorted(counts)]
 
     def _kernels(self) -> list[Recipe]:
-        return [self._best._replace(kernel=kernel) for kernel in self._kitchen.kernels]
+        return [self._best._replace(kernel=kernel) for kernel in self._maker.kernels]
 
     def _improve(self, options: Callable[[], list[Recipe]]) -> None:
         while untried := [recipe for recipe in options() if recipe not in self._tried]:
@@ -112,7 +114,7 @@ class RateSearch:
         law = self._laws.get(recipe.parts)
         if lead.family.free_law and recipe.parts > self._best.parts:
             law = lead.family.free_law.richer(lead.values)
-        family = self._kitchen.family(recipe, law, lead.values)
+        family = self._maker.family(recipe, law, lead.values)
         if recipe.window is not None and recipe.window == self._best.window:
             return replace(family, window_interval=lead.family.window_interval)
         return family
