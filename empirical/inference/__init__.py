@@ -1,8 +1,9 @@
 """Fitting by maximum likelihood, for any family of models. Nothing here knows a particular one.
 
 A `Family` (in `family`) declares its `parameters` and gives a likelihood. `optimiser` maximises
-that, `selection` compares families, and `intervals` and `resampling` say how sure an estimate is. A
-likelihood can get its gradient through `chain`, and be `iterated` until `settling` ends that.
+that, learning its `curvatures`. `selection` compares families, and `intervals` and `resampling` say
+how sure an estimate is. A likelihood can get its gradient through `chain`, and be `iterated` until
+`settling` ends that.
 """
 
 from .chain import Invalid, Linearised, Part, summed

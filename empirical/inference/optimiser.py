@@ -15,6 +15,7 @@ import numpy as np
 from scipy import optimize
 
 from ...simulate import run_all
+from .curvatures import agree, bfgs_update, curvature_from, standard_moves
 from .family import Evaluation, Family, LogLikelihood, State, Tolerance
 from .parameters import Coordinates, Values
 
@@ -23,7 +24,6 @@ _STEPS_PER_PARAMETER = 10  # where that is more
 _WIDEST_RADIUS = 1.0  # of the trust region, in strides
 _OBSERVATIONS_PER_CURVATURE = 200  # a first guess, which BFGS soon corrects
 _LEAST_STEP_CURVATURE = 1e-3  # so that a flat direction still has a best step
-_LEAST_MEASURED_CURVATURE = 0.1  # so that a flat direction still has a standard error
 
 # Shares of the precision that a climb is asked for.
 _NEGLIGIBLE = 1 / 100  # a foreseen gain that ends the climb at once
@@ -35,10 +35,8 @@ _SHARE_OF_DEFICIT = 0.01  # the precision of a climb that is far below a rival
 _RETREAT = 4  # a move that leads to impossible values is divided by this
 
 # The curvature is measured by moves of about one standard error, so well above the noise.
-_WIDEST_DIFFERENCE = 0.3  # in strides, for a direction that is nearly flat
 _DIFFERENCE_ERROR = 2e-4  # in ln L
 _MOST_RETREATS = 8
-_CONFIRMED = 3  # moves that were within this factor of a standard error are good enough
 _CLOSE = 1.0  # in ln L, to the top
 _WORTH_A_THREAD = 100_000  # observations, with which a second likelihood soon pays for itself
 _MOST_MEASUREMENTS = 3
@@ -165,7 +163,7 @@ class Surface(Generic[FamilyT]):
             if not math.isfinite(there.log_likelihood):
                 radius = abs(step.move).max() / _RETREAT
                 continue
-            curvature = _bfgs_update(curvature, step.move, here.slope - there.slope)
+            curvature = bfgs_update(curvature, step.move, here.slope - there.slope)
             gain = there.log_likelihood - here.log_likelihood
             if gain > -_NOISE * precision:
                 here = there
@@ -189,8 +187,7 @@ class Surface(Generic[FamilyT]):
             point = self._coordinates.point(near.values)
             curvature = self._measured(point, near.state, near.curvature, both_ways=True)
             top = self.maximise(near.values, _FINE, near.state, curvature)
-            growth = np.linalg.solve(_standard_moves(near.curvature), _standard_moves(curvature))
-            is_confirmed = (abs(np.log(np.linalg.svd(growth)[1])) < math.log(_CONFIRMED)).all()
+            is_confirmed = agree(near.curvature, curvature)
             is_close = top.log_likelihood - near.log_likelihood < _CLOSE
             near = replace(top, curvature=curvature)
             if is_confirmed and is_close:
@@ -208,16 +205,16 @@ class Surface(Generic[FamilyT]):
         if not len(point):
             return guess
         centre = self._visit(point, state, lambda _: _DIFFERENCE_ERROR)
-        wanted = _standard_moves(guess).T
+        wanted = standard_moves(guess).T
         if self._family.observations < _WORTH_A_THREAD or len(wanted) == 1:
-            return _curvature_from(*self._differences(centre, wanted, both_ways))
+            return curvature_from(*self._differences(centre, wanted, both_ways))
 
         def measure(half: int) -> np.ndarray:
             surface = self._twin if half else self
             return surface._differences(centre, wanted[half::2], both_ways)
 
         # Always two halves, so that the result does not depend on the machine.
-        return _curvature_from(*np.hstack(run_all(measure, range(2), "Measuring")))
+        return curvature_from(*np.hstack(run_all(measure, range(2), "Measuring")))
 
     @cached_property
     def _twin(self) -> "Surface[FamilyT]":
@@ -288,39 +285,8 @@ class Surface(Generic[FamilyT]):
         return _Step(move, float(gain))
 
 
-def _standard_moves(curvature: np.ndarray) -> np.ndarray:
-    """A column for each axis of the curvature, one standard error long if that is not too far."""
-    sizes, axes = np.linalg.eigh(curvature)
-    return axes / np.sqrt(np.maximum(sizes, _WIDEST_DIFFERENCE**-2))
-
-
-def _curvature_from(moves: np.ndarray, falls: np.ndarray) -> np.ndarray:
-    """The curvature under which the slope falls by each row of `falls` over that of `moves`.
-
-    It is made symmetric in the moves' own terms, in which the noise is alike for all entries.
-    """
-    bends = moves @ falls.T
-    inverse = np.linalg.pinv(moves)
-    measured = inverse @ (bends + bends.T) / 2 @ inverse.T
-    sizes, axes = np.linalg.eigh(measured)
-    return (axes * np.maximum(abs(sizes), _LEAST_MEASURED_CURVATURE)) @ axes.T
-
-
 def _next_radius(radius: float, step: _Step, gain: float, noise: float) -> float:
     """Wider after a step that gained a tenth of what was foreseen, and otherwise half that step."""
     if gain > step.gain / 10 - noise:
         return min(2 * radius, _WIDEST_RADIUS)
     return abs(step.move).max() / 2
-
-
-def _bfgs_update(curvature: np.ndarray, move: np.ndarray, fall: np.ndarray) -> np.ndarray:
-    """The curvature, corrected for a move over which the slope fell by `fall`."""
-    foreseen_fall = curvature @ move
-    foreseen_bend = move @ foreseen_fall
-    bend = move @ fall
-    if bend < foreseen_bend / 10:
-        # Powell's damping keeps a tenth of the bend, so that the curvature stays positive.
-        fall = foreseen_fall + (fall - foreseen_fall) * 0.9 * foreseen_bend / (foreseen_bend - bend)
-    learnt = np.outer(fall, fall) / (move @ fall)
-    forgotten = np.outer(foreseen_fall, foreseen_fall) / foreseen_bend
-    return curvature + learnt - forgotten

@@ -14,7 +14,7 @@ import pandas as pd
 from ...models import Additive, Model, Preferential, Ranking
 from ...models.output import Result, new_axes, plain, stacked
 from ...simulate import Network, Seed, law_generator, replicate_seed
-from ..families import NONE, GrowthFamily, Hidden
+from ..families import MECHANISMS, NONE, GrowthFamily, Hidden
 from ..families.rates import RateFamily, stated_rates
 from ..histories import Citations, History
 from ..inference import Estimate, Interval
@@ -187,7 +187,8 @@ class Fit(Result):
     def brief(self) -> pd.DataFrame:
         """As much of the `table` as a page has room for, or else a row for each parameter."""
         if self.effect is not None:
-            table = self.table.replace(NONE, "")
+            forms = ["family", *MECHANISMS.values()]  # only its best window is shown for each
+            table = self.table.drop_duplicates(forms, ignore_index=True).replace(NONE, "")
             # The best of each kind is kept, however far behind.
             table = table[~table.duplicated(["family", "ranker"]) | (table.index < _ROWS_SHOWN)]
             columns = {
