@@ -79,7 +79,7 @@ def main(networks=50, store=None):
     header("true model, with no ranking", "networks", "effect claimed")
     for text in NULLS:
         row(f"`{text}`", len(tables[text]), f"{tables[text].effect.mean():.0%}")
-    print("\nThe paper's method on the same networks, with 2 regrowths at each grid point:\n")
+    print("\nThe paper's method, with 2 regrowths at each grid point:\n")
     report(paper, intervals=False)
 
 
