@@ -84,7 +84,6 @@ COMMANDS = [
     f"grow '{MODEL}' --n 1e6 --out e.csv",
     f"validate '{MODEL}' --plot p.png",
     "sweep 'ranking(0.8, 0.6)' --vary alpha=0.5:2:0.5 --plot p.png",
-    "fit cites.csv --nodes papers.csv --plot p.png",
 ]
 
 
@@ -100,7 +99,6 @@ def main():
             name, seconds(lambda law=law: theory.solve(models.Additive(law)).degree.pmf(range(100)))
         )
     print()
-    simulate.grow("ranking(0.8, 0.6)", 10_000, rng=7).write("cites.csv", "papers.csv")
     header("command", "seconds")
     for command in COMMANDS:
         arguments = [COMMAND, *shlex.split(command)]
