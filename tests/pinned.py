@@ -56,7 +56,7 @@ def comparison(model):
 def fit(model):
     found = empirical.fit(simulate.grow(model, 400, rng=1), rng=1)
     best = found.table.iloc[0]
-    return best[["family", "kernel", "ranker", "prior", "fading", "log_likelihood"]].to_dict()
+    return best[["family", "kernel", "ranker", "prior", "log_likelihood"]].to_dict()
 
 
 VERBS = {verb.__name__: verb for verb in (network, solution, derivation, comparison, fit)}
