@@ -38,10 +38,10 @@ class _Newcomer:
     def __init__(self, network: Network, link: int) -> None:
         sources, targets = network.edges.T
         self._node = node = sources[link]
-        is_dated = "time" in network.values
-        calendar = (
-            Calendar.of_times(network.value("time")) if is_dated else Calendar.undated(node + 1)
-        )
+        if "time" in network.values:
+            calendar = Calendar.of_times(network.value("time"))
+        else:
+            calendar = Calendar.undated(node + 1)
         self._calendar = calendar
         self.present = present = int(calendar.present[node])
         seen = np.searchsorted(sources, present)
@@ -87,9 +87,9 @@ def _by_linear_rate(model: Additive | Multiplicative, network: Network, link: in
 @chances.register
 def _by_kernel(model: Preferential, network: Network, link: int) -> np.ndarray:
     saw = _Newcomer(network, link)
-    degree = saw.received + (
-        network.outdegree[: saw.present] if model.kernel.argument == "k" else 0
-    )
+    degree = saw.received
+    if model.kernel.argument == "k":
+        degree = degree + network.outdegree[: saw.present]
     rates = saw.values["fitness"] * model.kernel.raw(degree) * saw.ageing(model)
     if model.recency:
         rates *= model.recency.raw(saw.recent(float(model.window)))

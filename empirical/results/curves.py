@@ -23,6 +23,7 @@ _PRECISION = 0.3  # in ln L, before the climb is polished
 _LEAST_PARTS = 3  # of the free law, which are enough for an edge or a second peak
 _LEAST_POINTS = 3  # of a curve, for it to have a shape
 _POINTS_SHOWN = 60
+_ROUNDING = 1e-9  # a band has no width at the point where its curve is 1
 _RAREST = 1e-3  # the share of the nodes beyond each end of the law's picture
 _FINENESS = 20  # of a law's rule, for a smooth picture
 
@@ -84,9 +85,7 @@ class FreeCurves(Result):
 
     def summary(self) -> str:
         rows = self.table.dropna()
-        is_inside = (rows.formula >= rows.low * (1 - 1e-9)) & (
-            rows.formula <= rows.high * (1 + 1e-9)
-        )
+        is_inside = rows.formula.between(rows.low * (1 - _ROUNDING), rows.high * (1 + _ROUNDING))
         shares = is_inside.groupby(rows.curve, sort=False).mean()
         lines = [f"Free curves, beside {self.model or 'no formula'}"]
         lines += [
@@ -106,14 +105,14 @@ def free_curves(base: Estimate[RateFamily], has_formulas: bool) -> FreeCurves:
     }
     formulas: dict[str, Formula | None] = {name: getattr(rate, name) for name in free}
     freed = family.with_law(_free_law(base), base.values)
-    rate = freed.rate._replace(**{name: curve.formula for name, curve in free.items()})
-    kept = [each for each in (rate.kernel, rate.recency, rate.ageing) if each]
-    constants = [each for each in freed.constants if any(each.name in c.names for c in kept)]
+    splines = {name: curve.formula for name, curve in free.items()}
+    freed = freed.with_rate(freed.rate._replace(**splines))
+    constants = list(freed.constants)
     start = dict(base.values)
     for name, curve in free.items():
         constants += curve.parameters
         start |= curve.start(formulas[name], base.values)
-    freed = replace(freed, rate=rate, constants=constants, start=start)
+    freed = replace(freed, constants=constants, start=start)
     uncertainty = Uncertainty(climb(freed, base, _PRECISION))
     estimate = uncertainty.estimate
 

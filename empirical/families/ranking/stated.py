@@ -67,15 +67,14 @@ class StatedRanking(GrowthFamily):
     def starts(self, likelihood: LogLikelihood) -> list[Values]:
         """With equal qualities first, so that the ranking explains all that it can."""
         shape = self._shape()._replace(prior=EQUAL)
-        of_quality = {name: self.start[name] for name in self.stated.quality.names}
-        surface = Surface(self, Likelihood(self.history, shape, self.parameters), of_quality)
+        with_equal_qualities = Likelihood(self.history, shape, self.parameters)
+        surface = Surface(self, with_equal_qualities, held=self._start_of_quality)
         return [surface.maximise(self.start, START_PRECISION).values]
 
     def restarts(self, peak: Values) -> list[Values]:
         shape = self._shape()
         others = other_peaks(float(shape.alpha.at(peak)), float(shape.beta.at(peak)))
-        of_quality = {name: self.start[name] for name in self.stated.quality.names}
-        return [{**peak, **of_quality, **self._named(other)} for other in others]
+        return [{**peak, **self._start_of_quality, **self._named(other)} for other in others]
 
     def hidden(self, likelihood: LogLikelihood, values: Values, state: State) -> list[Hidden]:
         assert isinstance(likelihood, Likelihood)
@@ -84,6 +83,10 @@ class StatedRanking(GrowthFamily):
 
     def model(self, values: Values) -> Ranking:
         return with_fitted(self.stated, values)
+
+    @property
+    def _start_of_quality(self) -> dict[str, float]:
+        return {name: self.start[name] for name in self.stated.quality.names}
 
     @property
     def _names(self) -> dict[str, str]:

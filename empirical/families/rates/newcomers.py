@@ -141,9 +141,14 @@ class RateFamily(GrowthFamily):
     def with_law(self, law: FreeLaw, values: Values) -> Self:
         """The same curves under a free law, starting from these values."""
         rate = self.rate._replace(prior=law, hidden=(next(iter(self.stated.laws)),))
-        curves = [each for each in (rate.kernel, rate.recency, rate.ageing) if each]
-        kept = [each for each in self.constants if any(each.name in c.names for c in curves)]
-        return replace(self, rate=rate, constants=kept, start=values)
+        return replace(self.with_rate(rate), start=values)
+
+    def with_rate(self, rate: Rate) -> Self:
+        """With another rate, and only those of its constants that the new curves still have."""
+        curves = [curve for curve in (rate.kernel, rate.recency, rate.ageing) if curve]
+        names = {name for curve in curves for name in curve.names}
+        kept = [constant for constant in self.constants if constant.name in names]
+        return replace(self, rate=rate, constants=kept)
 
     def terms(self) -> list[Term]:
         """The rate along the history. Cutting the lives takes as long as a few passes do."""
